@@ -1,0 +1,54 @@
+"""Reading text with errors that name the file, and writing a file whole or not at all."""
+
+import json
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from .errors import InputError
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Open a UTF-8 file, with or without a byte-order mark."""
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            yield file
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        keys = sorted(key for key, _ in pairs)
+        repeated = next(key for key, following in zip(keys, keys[1:], strict=False) if key == following)
+        raise InputError(f"the key {repeated!r} is repeated. Keep one of them.")
+    return record
+
+
+def parse_json(text: str, place: object, **options: Any) -> Any:
+    """Parse JSON, refusing repeated keys, of which `json` would silently keep the last."""
+    try:
+        return json.loads(text, object_pairs_hook=_unique_keys, **options)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place}: not valid JSON ({error}). Mend it there, or export the file again.") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 text. A failed write leaves the file as it was."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+    try:
+        draft.write_text(text, encoding="utf-8", newline="")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: Any) -> None:
+    write_text(path, json.dumps(content, ensure_ascii=False, indent=2) + "\n")

@@ -1,0 +1,16 @@
+"""Imports of packages that come with an extra."""
+
+from importlib import import_module
+from types import ModuleType
+
+from .errors import InputError
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import `module`, or say which extra brings it."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f'This needs {error.name}. In the viconsformer checkout, run: pip install ".[{extra}]"'
+        ) from error

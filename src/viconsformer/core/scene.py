@@ -1,0 +1,238 @@
+"""What extractors find in one picture: its text and its regions."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from math import inf
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .errors import InputError, located
+from .geometry import Box, slice_box, to_boxes, to_corners, union
+from .reading_order import read_in_order
+from .text import split_words
+
+
+class Word(NamedTuple):
+    text: str  # as spelt in the picture
+    box: Box
+    line: int  # its index in `Scene.lines`
+    source: int  # the index, in `Scene.texts`, `scores` and `features`, of the text that holds it
+
+
+class Line(NamedTuple):
+    words: tuple[Word, ...]
+    box: Box
+    height: float  # of the letters, as a share of the picture's height; a tilted line's box is taller
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+def _listed(name: str, values: Any) -> Any:
+    if isinstance(values, str | bytes | Mapping) or not hasattr(values, "__len__"):
+        raise InputError(f"{name} is {values!r:.60}. Give a list.")
+    return values
+
+
+def _strings(name: str, values: Any) -> tuple[str, ...]:
+    for value in _listed(name, values):
+        if not isinstance(value, str):
+            raise InputError(f"{name} holds {value!r:.60}. Write each of them as a string, in quotes.")
+    return tuple(map(str, values))
+
+
+def _numbers(name: str, values: Any, dimensions: int) -> np.ndarray | None:
+    if values is None or len(_listed(name, values)) == 0:
+        return None
+    try:
+        array = np.asarray(values, dtype=np.float32)
+    except (TypeError, ValueError):
+        array = None
+    if array is None or array.ndim != dimensions:
+        raise InputError(f"{name} must be a list of {'numbers' if dimensions == 1 else 'equally long number lists'}.")
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} hold NaN or infinity. Extract this picture again.")
+    return array
+
+
+def _common_length(**columns: Any) -> int:
+    lengths = [(len(values), name) for name, values in columns.items() if values is not None]
+    for length, name in lengths[1:]:
+        if length != lengths[0][0]:
+            raise InputError(
+                f"{lengths[0][0]} {lengths[0][1]} but {length} {name}. Give as many of each, or extract it again."
+            )
+    return lengths[0][0] if lengths else 0
+
+
+def _check_size(width: Any, height: Any) -> None:
+    for name, value in (("width", width), ("height", height)):
+        if value is not None and not (isinstance(value, Real) and 0 < float(value) < inf):
+            raise InputError(f"{name} is {value!r}. Give the picture's {name} in pixels.")
+
+
+def _without_gaps(record: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: value.tolist() if isinstance(value, np.ndarray) else list(value) if isinstance(value, tuple) else value
+        for key, value in record.items()
+        if value is not None
+    }
+
+
+class Regions:
+    """Objects or grid cells. Each of `labels`, `boxes`, `features` and `scores` may be left out.
+
+    `boxes` are xyxy or polygons, from 0 to 1, or in pixels if `width` and `height` are given.
+    """
+
+    def __init__(
+        self,
+        labels: Sequence[str] | None = None,
+        boxes: Any = None,
+        features: Any = None,
+        scores: Any = None,
+        *,
+        width: float | None = None,
+        height: float | None = None,
+    ) -> None:
+        _check_size(width, height)
+        self.labels = None if labels is None else _strings("labels", labels)
+        self.boxes = None if boxes is None else to_boxes(to_corners(_listed("boxes", boxes), width, height))
+        self.features = _numbers("features", features, 2)
+        self.scores = _numbers("scores", scores, 1)
+        self._count = _common_length(labels=self.labels, boxes=self.boxes, features=self.features, scores=self.scores)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __repr__(self) -> str:
+        return f"Regions({len(self)}, labels={self.labels})"
+
+    @classmethod
+    def from_dict(cls, record: Any, width: float | None = None, height: float | None = None) -> "Regions":
+        if not isinstance(record, Mapping):
+            raise InputError(f'found {record!r:.60}. Give an object with "labels", "boxes" or "features".')
+        return cls(*map(record.get, ("labels", "boxes", "features", "scores")), width=width, height=height)
+
+    def to_dict(self) -> dict[str, Any]:
+        return _without_gaps({name: getattr(self, name) for name in ("labels", "boxes", "features", "scores")})
+
+
+class Scene:
+    """One picture's text and regions. Do not change it once made: its reading order and encodings are cached.
+
+    Args:
+        texts: words or whole lines, in any order.
+        boxes: one for each text; xyxy or polygons, from 0 to 1, or in pixels if `width` and `height` are given.
+        scores: the reader's confidence in each text.
+        features: one vector for each text (equation 9's `x_fr`).
+        line_ids: for each text, any number that the texts of its line share; those are read in the order given.
+            Without it, lines are found from the boxes.
+        regions: the objects in the picture.
+        grid: the cells of a grid over the picture.
+        extractors: what made each part, such as `{"text": "swintextspotter", "regions": "vinvl"}`.
+    """
+
+    def __init__(
+        self,
+        texts: Sequence[str] = (),
+        boxes: Any = (),
+        *,
+        scores: Any = None,
+        features: Any = None,
+        line_ids: Sequence[int] | None = None,
+        regions: Regions | None = None,
+        grid: Regions | None = None,
+        width: float | None = None,
+        height: float | None = None,
+        extractors: Mapping[str, str] | None = None,
+    ) -> None:
+        _check_size(width, height)
+        if not isinstance(extractors or {}, Mapping):
+            raise InputError(f'extractors is {extractors!r:.60}. Give an object such as {{"text": "my-ocr"}}.')
+        self.width, self.height = width, height
+        self.texts = _strings("texts", texts)
+        self.corners = to_corners(_listed("boxes", boxes), width, height)  # (texts, 4, 2)
+        self.scores = _numbers("scores", scores, 1)
+        self.features = _numbers("features", features, 2)
+        lines = _numbers("line_ids", line_ids, 1)
+        self.line_ids = None if lines is None else lines.astype(int).tolist()
+        _common_length(texts=self.texts, boxes=self.corners, scores=self.scores, features=self.features, line_ids=lines)
+        self.regions = Regions() if regions is None else regions
+        self.grid = Regions() if grid is None else grid
+        self.extractors = dict(extractors or {})
+
+    def __repr__(self) -> str:
+        return f"Scene(lines={[line.text for line in self.lines]}, regions={len(self.regions)}, grid={len(self.grid)})"
+
+    @property
+    def boxes(self) -> np.ndarray:
+        """(texts, 4) xyxy boxes, from 0 to 1."""
+        return to_boxes(self.corners)
+
+    @property
+    def aspect(self) -> float:
+        """Width over height, or 1 where the size is unknown."""
+        return self.width / self.height if self.width and self.height else 1.0
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        """The text in reading order. A word of a longer text gets its share of that text's box."""
+        spellings = [split_words(text) for text in self.texts]
+        corners = self.corners.tolist()
+        order = read_in_order(self.corners * (self.aspect, 1), list(map(len, spellings)), self.line_ids)
+        lines = []
+        for line_index, (sources, height) in enumerate(order):
+            words = []
+            for source in sources:
+                start, letters = 0, len(" ".join(spellings[source]))
+                for text in spellings[source]:
+                    box = slice_box(corners[source], start / letters, (start + len(text)) / letters)
+                    words.append(Word(text, box, line_index, source))
+                    start += len(text) + 1
+            lines.append(Line(tuple(words), union(word.box for word in words), height))
+        return tuple(lines)
+
+    @cached_property
+    def words(self) -> tuple[Word, ...]:
+        """Every word, in reading order."""
+        return tuple(word for line in self.lines for word in line.words)
+
+    def _fields(self) -> dict[str, Any]:
+        names = ("width", "height", "texts", "scores", "features", "line_ids", "regions", "grid", "extractors")
+        # Pixels where the size is known, since which corner is the top left depends on the picture's shape.
+        size = (self.width, self.height) if self.width and self.height else (1, 1)
+        return {name: getattr(self, name) for name in names} | {"boxes": self.corners * size}
+
+    def replace(self, **changes: Any) -> "Scene":
+        """A copy with some of the constructor's arguments changed."""
+        return Scene(**self._fields() | changes)
+
+    @classmethod
+    def from_dict(cls, record: Mapping[str, Any]) -> "Scene":
+        """Read one record of a scenes file. Without `texts`, its `labels`, `boxes` and `features` are regions."""
+        record = {key: value for key, value in record.items() if value is not None}
+        if not record.keys() & {"texts", "labels", "boxes", "features", "regions", "grid"}:
+            raise InputError('no "texts", "labels" or "regions". For a picture without text, write "texts": [].')
+        if "texts" in record and "labels" in record:
+            raise InputError('both "texts" and "labels". Put the objects\' labels and boxes under "regions".')
+        fields = {name: record.get(name) for name in ("width", "height", "extractors")}
+        if "texts" in record:
+            fields |= {key: record[key] for key in ("texts", "boxes", "scores", "features", "line_ids") if key in record}
+        elif record.keys() & {"labels", "features"}:
+            record.setdefault("regions", dict(record))
+        elif len(_listed("boxes", record.get("boxes", ()))):
+            raise InputError('"boxes" without "texts" or "labels". Add them, or put bare boxes under "regions".')
+        for name in ("regions", "grid"):
+            if name in record:
+                with located(name):
+                    fields[name] = Regions.from_dict(record[name], fields["width"], fields["height"])
+        return cls(**fields)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record of a scenes file, less its `image_id`."""
+        parts = {name: getattr(self, name).to_dict() or None for name in ("regions", "grid")}
+        return _without_gaps(self._fields() | parts | {"extractors": self.extractors or None})

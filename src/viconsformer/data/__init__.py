@@ -1,0 +1,1 @@
+"""Readers of questions, scenes and word vectors, augmentation, and made-up scenes."""
