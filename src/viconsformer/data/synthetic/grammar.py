@@ -1,0 +1,108 @@
+"""Random text from the rules in `grammars/`.
+
+A rule lists alternatives, split by `|`. Within one:
+
+    3*text    is drawn three times as often       {rule}    draws from another rule
+    <a|b>     is a or b                           {=rule}   keeps to one of its alternatives throughout
+    [a|b]     is a, b or, half the time, nothing  {01-12}   is a number, padded like the first
+"""
+
+import random
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from .corpus import Corpus
+
+_TOKEN = re.compile(r"\{[^}]*\}|[<>\[\]|]|[^{<>\[\]|]+")
+_WEIGHT = re.compile(r"\s*(\d+)\*")
+_RANGE = re.compile(r"\{(\d+)-(\d+)\}")
+
+
+class _Number(NamedTuple):
+    low: int
+    high: int
+    digits: int
+
+
+class _Reference(NamedTuple):
+    rule: str
+    sticky: bool
+
+
+Alternative = list["str | _Number | _Reference | list[Alternative]"]
+
+
+@cache
+def read_grammar(name: str) -> dict[str, Any]:
+    text = (Path(__file__).parent / "grammars" / f"{name}.yaml").read_text(encoding="utf-8")
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+def _parse_choice(tokens: Iterator[str]) -> list[Alternative]:
+    choice: list[Alternative] = []
+    parts: Alternative = []
+    weight = 1
+    for token in tokens:
+        if token in ">]":
+            break
+        if token == "|":
+            choice += [parts] * weight
+            parts, weight = [], 1
+        elif token in "<[":
+            inner = _parse_choice(tokens)
+            parts.append(inner if token == "<" else inner + [[]] * len(inner))
+        elif number := _RANGE.fullmatch(token):
+            parts.append(_Number(int(number[1]), int(number[2]), len(number[1])))
+        elif token.startswith("{"):
+            parts.append(_Reference(token.strip("{=}"), sticky=token.startswith("{=")))
+        elif not parts and (weighted := _WEIGHT.match(token)):
+            weight = int(weighted[1])
+            parts.append(token[weighted.end() :])
+        else:
+            parts.append(token)
+    return choice + [parts] * weight
+
+
+@cache
+def _parse(rule: str) -> list[Alternative]:
+    return _parse_choice(iter(_TOKEN.findall(re.sub(r"\s+\|\s+", "|", rule))))
+
+
+class Writer:
+    """Expands rules for one board or question. `given` texts, and then the corpus, come before the rules."""
+
+    def __init__(
+        self,
+        rules: Mapping[str, str],
+        rng: random.Random,
+        corpus: Corpus | None = None,
+        given: Mapping[str, str] | None = None,
+    ) -> None:
+        self._rules, self._rng, self._corpus, self._given = rules, rng, corpus, given or {}
+        self._kept: dict[str, Alternative] = {}
+
+    def write(self, rule: str, sticky: bool = False) -> str:
+        if rule in self._given:
+            return self._given[rule]
+        if self._corpus and (text := self._corpus.draw(rule, self._rng)):
+            return text
+        alternative = self._rng.choice(_parse(self._rules[rule]))
+        return self._expand(self._kept.setdefault(rule, alternative) if sticky else alternative)
+
+    def _expand(self, alternative: Alternative) -> str:
+        text = ""
+        for part in alternative:
+            if isinstance(part, str):
+                text += part
+            elif isinstance(part, _Reference):
+                text += self.write(*part)
+            elif isinstance(part, _Number):
+                text += str(self._rng.randint(part.low, part.high)).zfill(part.digits)
+            else:
+                text += self._expand(self._rng.choice(part))
+        return text
