@@ -11,6 +11,8 @@ _HOMES = {
     "Regions": "core.scene",
     "Scene": "core.scene",
     "normalize": "core.text",
+    "answer": "models.answering",
+    "load_word_vectors": "data.vectors",
     "load_questions": "data.questions",
     "load_scenes": "data.scenes",
     "score": "metrics",

@@ -2,16 +2,20 @@
 
 import json
 import uuid
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any
 
 from .errors import InputError
 
+Readable = Path | zipfile.Path
+
 
 @contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
+def open_text(path: Readable) -> Iterator[IO[str]]:
     """Open a UTF-8 file, with or without a byte-order mark."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
@@ -24,7 +28,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record = dict(pairs)
     if len(record) < len(pairs):
         keys = sorted(key for key, _ in pairs)
-        repeated = next(key for key, following in zip(keys, keys[1:], strict=False) if key == following)
+        repeated = next(key for key, following in pairwise(keys) if key == following)
         raise InputError(f"the key {repeated!r} is repeated. Keep one of them.")
     return record
 
@@ -37,6 +41,12 @@ def parse_json(text: str, place: object, **options: Any) -> Any:
         raise InputError(f"{place}: {error}") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{place}: not valid JSON ({error}). Mend it there, or export the file again.") from error
+
+
+def read_json(path: Readable) -> Any:
+    """Read JSON with its numbers as text, so that the id 7 is "7" and the answer 1.50 is not 1.5."""
+    with open_text(path) as file:
+        return parse_json(file.read(), path, parse_int=str, parse_float=str)
 
 
 def write_text(path: Path, text: str) -> None:

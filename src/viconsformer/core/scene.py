@@ -221,7 +221,9 @@ class Scene:
             raise InputError('both "texts" and "labels". Put the objects\' labels and boxes under "regions".')
         fields = {name: record.get(name) for name in ("width", "height", "extractors")}
         if "texts" in record:
-            fields |= {key: record[key] for key in ("texts", "boxes", "scores", "features", "line_ids") if key in record}
+            fields |= {
+                key: record[key] for key in ("texts", "boxes", "scores", "features", "line_ids") if key in record
+            }
         elif record.keys() & {"labels", "features"}:
             record.setdefault("regions", dict(record))
         elif len(_listed("boxes", record.get("boxes", ()))):

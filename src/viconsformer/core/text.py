@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 _TONES = "\u0300\u0301\u0303\u0309\u0323"  # grave, acute, tilde, hook above, dot below
 
@@ -12,7 +13,9 @@ def _with_tone(vowel: str, tone: str) -> str:
 
 _LOWER_LETTERS = "đăâêôơư" + "".join(_with_tone(vowel, tone) for vowel in "aăâeêioôơuưy" for tone in _TONES)
 ACCENTED_LETTERS = _LOWER_LETTERS + _LOWER_LETTERS.upper()
+LONGEST_WORD = 4  # in syllables
 
+_SYLLABLE_OR_MARK = re.compile(r"\w+|[^\w\s]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 _LOOK_ALIKES = str.maketrans("Ðð‘’“”", "Đđ''\"\"")
 _TONE_ON_FIRST_VOWEL = {
@@ -41,3 +44,15 @@ def strip_accents(text: str) -> str:
     """Spell `text` as people type it without a Vietnamese keyboard."""
     letters = unicodedata.normalize("NFD", text).replace("đ", "d").replace("Đ", "D")
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def syllables(text: str) -> list[str]:
+    """The normalised syllables and punctuation marks of `text`."""
+    return _SYLLABLE_OR_MARK.findall(normalize(text))
+
+
+def word_runs(text: str) -> Iterator[str]:
+    """Every run of syllables that could be a word, joined by `_` as in word-level vector files."""
+    parts = syllables(text)
+    for size in range(1, LONGEST_WORD + 1):
+        yield from ("_".join(parts[start : start + size]) for start in range(len(parts) - size + 1))

@@ -1,0 +1,46 @@
+"""The command line. Each command imports its heavy libraries only when it runs."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from ..core.errors import InputError
+from . import predict, score, train
+
+_COMMANDS = {"train": train, "predict": predict, "score": score}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="viconsformer", description="Answer Vietnamese questions about pictures.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, command in _COMMANDS.items():
+        command.add_arguments(
+            commands.add_parser(name, help=command.__doc__, description=command.__doc__, allow_abbrev=False)
+        )
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows pipes cannot hold Vietnamese
+    parser = _parser()
+    arguments, unknown = parser.parse_known_args(argv)
+    arguments.overrides = unknown
+    if arguments.overrides and arguments.command != "train":
+        parser.error(f"unrecognized arguments: {' '.join(arguments.overrides)}")
+    try:
+        _COMMANDS[arguments.command].run(arguments)
+    except InputError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except KeyboardInterrupt:
+        return 130
+    else:
+        return 0
+    print(f"error: {message}", file=sys.stderr)
+    return 1

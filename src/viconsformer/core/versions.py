@@ -1,0 +1,12 @@
+"""Versions of what the package saves."""
+
+from .errors import InputError
+
+CHECKPOINT_FORMAT = 1
+
+
+def check_format(kind: str, found: object, newest: int) -> None:
+    if not isinstance(found, int) or not 1 <= found <= newest:
+        raise InputError(
+            f"this {kind} has format {found!r}, and this release reads up to {newest}. Upgrade viconsformer."
+        )

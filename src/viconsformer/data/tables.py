@@ -1,0 +1,93 @@
+"""Tables as people and spreadsheets save them. Every cell stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from datetime import datetime, time
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..core.errors import InputError
+from ..core.files import Readable, open_text
+from ..core.text import normalize
+
+_ROWS_ABOVE_HEADER = 50
+
+Rows = Iterator[tuple[int, list[str]]]
+
+
+class Table(NamedTuple):
+    header: list[str]  # as typed
+    rows: list[tuple[int, list[str]]]  # each with its line number, and as many cells as the header
+
+
+def column_key(name: str) -> str:
+    """One key for `Image ID`, `image-id` and `image_id`."""
+    return re.sub(r"[\s_-]+", "", normalize(name))
+
+
+def _csv_rows(path: Readable, text: str, separator: str) -> Rows:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}. Check the quotation marks of that row.") from error
+
+
+def _cell_text(cell: Any) -> str:
+    """A number as the sheet shows it, where its format adds zeros: 0912345678, 1.50."""
+    value = cell.value
+    if isinstance(value, datetime):
+        return value.strftime("%d/%m/%Y" if value.time() == time() else "%d/%m/%Y %H:%M")
+    if isinstance(value, int | float) and (zeros := re.fullmatch(r"(0+)(?:\.(0+))?", cell.number_format)):
+        return f"{value:0{len(zeros[0])}.{len(zeros[2] or '')}f}"
+    return "" if value is None else str(value)
+
+
+def _sheet_rows(path: Readable) -> Rows:
+    from openpyxl import load_workbook
+
+    try:
+        sheet = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True).worksheets[0]
+    except Exception as error:  # openpyxl lets its zip and XML parsers' errors through
+        raise InputError(f"{path}: not a readable workbook ({error}). Save it again as .xlsx or .csv.") from error
+    return enumerate(([_cell_text(cell) for cell in row] for row in sheet.iter_rows()), start=1)
+
+
+def _readings(path: Readable) -> list[Rows]:
+    if path.name.lower().endswith(".xlsx"):
+        return [_sheet_rows(path)]
+    with open_text(path) as file:
+        text = file.read()
+    return [_csv_rows(path, text, separator) for separator in ",;\t|"]
+
+
+def _header(rows: Rows, is_header: Callable[[list[str]], bool]) -> list[str] | None:
+    try:
+        top = islice(rows, _ROWS_ABOVE_HEADER)
+        return next((row for _, row in top if is_header([column_key(cell) for cell in row])), None)
+    except InputError:
+        return None  # with the wrong separator, quoted cells are not valid
+
+
+def read_table(path: Readable, is_header: Callable[[list[str]], bool], wanted: str) -> Table:
+    """Read the rows under the first one whose `column_key`s satisfy `is_header`. `wanted` describes that row."""
+    for rows in _readings(path):
+        if (header := _header(rows, is_header)) is None:
+            continue
+        body = []
+        for line, row in rows:
+            cells = [cell.strip() for cell in row]
+            if any(cells[len(header) :]):
+                raise InputError(
+                    f"{path}, line {line}: {len(cells)} cells under {len(header)} headings. "
+                    "Put quotation marks around a cell that holds the separator."
+                )
+            if any(cells) and row != header:
+                body.append((line, (cells + [""] * len(header))[: len(header)]))
+        return Table([cell.strip() for cell in header], body)
+    raise InputError(f"{path}: no header row. Start the table with {wanted}.")

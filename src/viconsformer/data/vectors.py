@@ -1,0 +1,85 @@
+"""Pretrained word vectors: fastText, word2vec and PhoW2V files."""
+
+import struct
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..core.errors import InputError
+from ..core.optional import require
+from ..core.text import normalize, word_runs
+
+_FASTTEXT_MAGIC = struct.pack("<i", 793712314)
+
+
+def _file(source: str | Path) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    if Path(source).is_file():
+        return Path(source)
+    try:
+        return Path(hf_hub_download(str(source), "model.bin"))
+    except Exception as error:  # the client's errors share no base class across its releases
+        raise InputError(
+            f"{source}: no such file, and no fastText model of that name could be read from the Hub "
+            f"({type(error).__name__}). Give a .vec, .txt or .bin file; or --word_vectors null to learn vectors."
+        ) from error
+
+
+def _text_vectors(lines: Iterable[str], wanted: set[str]) -> Iterable[tuple[str, Any]]:
+    """gensim would hold all two million words, and fails on one that has a space. This keeps the few wanted."""
+    width = 0
+    for number, line in enumerate(lines, start=1):
+        if not width and line.strip():
+            fields = line.split()
+            if len(fields) == 2 and all(map(str.isdigit, fields)):
+                width = int(fields[1])
+                continue
+            width = len(fields) - 1
+        if normalize(line.partition(" ")[0]) in wanted:
+            word, *values = line.rstrip().rsplit(" ", width)
+            if len(values) != width:
+                raise ValueError(f"line {number} has {len(values)} values, not {width}")
+            yield word, np.array(values, dtype=np.float32)
+
+
+def _read(path: Path, wanted: set[str]) -> Iterable[tuple[str, Any]]:
+    if zipfile.is_zipfile(path):
+        raise InputError(f"{path}: a zip file. Unpack it, and give the file inside.")
+    opener = require("smart_open", "vectors").open  # gensim's own way to read .gz and .bz2
+    with opener(path, "rb") as file:
+        is_fasttext = file.read(4) == _FASTTEXT_MAGIC
+    if is_fasttext:
+        table = require("gensim.models.fasttext", "vectors").load_facebook_vectors(str(path))
+        # A fastText model also builds vectors for words that it has not seen.
+        yield from ((word, table[word]) for word in wanted if "_" not in word or word in table.key_to_index)
+    elif ".bin" in path.suffixes:
+        table = require("gensim.models", "vectors").KeyedVectors.load_word2vec_format(str(path), binary=True)
+        yield from zip(table.index_to_key, table.vectors, strict=True)
+    else:
+        with opener(path, encoding="utf-8-sig", newline="\n") as file:
+            yield from _text_vectors(file, wanted)
+
+
+def load_word_vectors(source: str | Path, texts: Iterable[str]) -> dict[str, np.ndarray]:
+    """Read the vectors of the syllables in `texts`, and of any words of several syllables, such as `con_mèo`.
+
+    `source` is a text file, gzipped or not; a binary word2vec or fastText file; or a fastText model's Hub id.
+    """
+    path, wanted = _file(source), {run for text in texts for run in word_runs(text)}
+    vectors: dict[str, np.ndarray] = {}
+    try:
+        for word, vector in _read(path, wanted):
+            # Files list common spellings first, but the one that is spelt exactly as ours is the closest.
+            if (key := normalize(word)) in wanted and (key not in vectors or key == word):
+                vectors[key] = np.array(vector, dtype=np.float32)
+    except InputError:
+        raise
+    except (ValueError, EOFError, AssertionError, struct.error) as error:
+        raise InputError(f"{path}: not a whole file of word vectors ({error}). Download it again.") from error
+    if not vectors:
+        raise InputError(f"{path}: no vector for any word of the questions. Give Vietnamese word vectors.")
+    return vectors

@@ -1,0 +1,241 @@
+"""The base of models that hand a fused sequence to a stock T5, which writes the answer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationMixin, PreTrainedConfig, PreTrainedModel
+from transformers.modeling_outputs import BaseModelOutput, Seq2SeqLMOutput
+
+from ..core.answer import Prediction
+from ..layers.pointer import Pointer, PointerSource
+from ..processing.generative import ViConsFormerProcessor
+from .backbone import check_family, fit_tokenizer, keep_untied
+from .base import VQAConfig, VQAModel, per_label, summed_cross_entropy
+
+DEFAULT_MAX_NEW_TOKENS = 256
+# What the processor makes. These go to the encoder; all other arguments go to the decoder or the search.
+_ENCODER_INPUTS = (
+    *("input_ids", "attention_mask", "output_constituents"),
+    *("scene_word_ids", "scene_boxes", "scene_features", "scene_line_ids", "scene_layout"),
+    *("region_mask", "region_features", "region_boxes", "region_name_ids"),
+)
+
+
+class GenerativeConfig(VQAConfig):
+    """
+    Args:
+        text_config: the backbone's config, or its fields.
+        untied_output: the backbone's output layer is not its embedding, as in flan-t5 and vit5-large.
+        scene_feature_size: the width of a scene text's features; 0 to read none.
+        use_pointer: copy from the scene text and the question. Not in the paper.
+        selection_loss_weight: the weight of the pointer's loss on which input tokens are in the answer.
+    """
+
+    sub_configs: ClassVar = {"text_config": AutoConfig}
+    keys_to_ignore_at_inference: ClassVar = ["cache", "past_key_values", "encoder_last_hidden_state"]
+
+    text_config: Any = None
+    untied_output: bool = False
+    scene_feature_size: int = 0
+    use_pointer: bool = False
+    selection_loss_weight: float = 1.0
+    is_encoder_decoder: bool = True
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if not isinstance(self.text_config, PreTrainedConfig):
+            self.text_config = AutoConfig.for_model(**{"model_type": "t5"} | (self.text_config or {}))
+        text = self.text_config
+        check_family(text)
+        if getattr(text, "decoder_start_token_id", None) is None:
+            text.decoder_start_token_id = text.pad_token_id
+        tokens = {name: getattr(text, name) for name in ("decoder_start_token_id", "pad_token_id", "eos_token_id")}
+        super().__post_init__(**kwargs | tokens)
+
+
+@dataclass
+class FusedEncoding(BaseModelOutput):
+    """The encoder's output, with all else that the decoder reads. `generate` repeats these tensors for beams."""
+
+    mask: Tensor | None = None  # of the fused sequence
+    ids: Tensor | None = None  # this and the rest: `PointerSource`
+    keys_: Tensor | None = None
+    selection: Tensor | None = None
+    jumps: Tensor | None = None
+    repeats: Tensor | None = None
+    constituent_scores: Any = None
+
+    def pointer_source(self) -> PointerSource:
+        return PointerSource(*(self[name] for name in _POINTER_FIELDS))
+
+
+_POINTER_FIELDS = ("ids", "keys_", "selection", "jumps", "repeats")
+
+
+@dataclass
+class TextVQAOutput(Seq2SeqLMOutput):
+    """With the pointer, `logits` are log-probabilities.
+
+    With `output_constituents=True`, the last three hold a matrix over the scene's subwords for each block:
+    A and S are (batch, heads, length, length) and C is (batch, length, length).
+    """
+
+    attention_scores: tuple[Tensor, ...] | None = None
+    constituent_scores: tuple[Tensor, ...] | None = None
+    combined_scores: tuple[Tensor, ...] | None = None
+
+
+class GenerativeVQAModel(VQAModel, GenerationMixin):
+    """A subclass builds the encoder's input in `fuse`, and calls `post_init`."""
+
+    _supports_sdpa = True
+
+    def __init__(self, config: GenerativeConfig, backbone: PreTrainedModel | None = None) -> None:
+        super().__init__(config)
+        self.backbone = AutoModelForSeq2SeqLM.from_config(config.text_config) if backbone is None else backbone
+        if config.untied_output:
+            keep_untied(self.backbone)
+        self.pointer = Pointer(config.text_config.d_model) if config.use_pointer else None
+        self.generation_config.max_new_tokens = DEFAULT_MAX_NEW_TOKENS
+
+    def fuse(self, *args: Any, **inputs: Any) -> tuple[Tensor, Tensor, Tensor, Any]:
+        """Return the encoder's mask and embeddings, the token at each position or -1, and any constituent scores."""
+        raise NotImplementedError
+
+    def extended(
+        self, processor: ViConsFormerProcessor, texts: list[str], answers: list[str], region_labels: Iterable[str] = ()
+    ) -> tuple[Self, ViConsFormerProcessor]:
+        """Make room for a new training split, before fine-tuning."""
+        tokenizer = fit_tokenizer(
+            self.backbone, processor.tokenizer.backend_tokenizer, [*texts, *answers, *region_labels]
+        )
+        return self, processor.replace(tokenizer=tokenizer)
+
+    def get_input_embeddings(self) -> torch.nn.Module:
+        return self.backbone.get_input_embeddings()
+
+    def set_input_embeddings(self, embeddings: torch.nn.Module) -> None:
+        self.backbone.set_input_embeddings(embeddings)
+
+    def get_output_embeddings(self) -> torch.nn.Module:
+        return self.backbone.get_output_embeddings()
+
+    def set_output_embeddings(self, embeddings: torch.nn.Module) -> None:
+        self.backbone.set_output_embeddings(embeddings)
+
+    def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
+        return self.backbone.prepare_decoder_input_ids_from_labels(labels)
+
+    def encode(self, arguments: dict[str, Any]) -> FusedEncoding:
+        """Run the encoder on the processor's tensors, which are taken out of `arguments`."""
+        inputs = {name: value for name in _ENCODER_INPUTS if (value := arguments.pop(name, None)) is not None}
+        keep_scores = inputs.pop("output_constituents", False)
+        mask, embeddings, ids, scores = self.fuse(**inputs)
+        asked = {name: arguments[name] for name in ("output_attentions", "output_hidden_states") if name in arguments}
+        encoded = self.backbone.encoder(inputs_embeds=embeddings, attention_mask=mask.long(), return_dict=True, **asked)
+        source: Any = ()
+        if self.pointer is not None:
+            source = self.pointer.read(encoded.last_hidden_state, ids, self.config.eos_token_id)
+        return FusedEncoding(
+            **{name: encoded.get(name) for name in ("last_hidden_state", "hidden_states", "attentions")},
+            **dict(zip(_POINTER_FIELDS, source, strict=False)),
+            mask=mask.long(),
+            constituent_scores=scores if keep_scores else None,
+        )
+
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        labels: Tensor | None = None,
+        copied: Tensor | None = None,
+        decoder_input_ids: Tensor | None = None,
+        encoder_outputs: FusedEncoding | None = None,
+        written_ids: Tensor | None = None,
+        num_items_in_batch: Tensor | int | None = None,
+        return_dict: bool | None = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Take what the processor makes, and return a `TextVQAOutput`.
+
+        Args:
+            labels: the answer's tokens, to get a loss.
+            copied: which of `input_ids` the answer copies, for the pointer's selection loss.
+            written_ids: all of the decoder's input, where a cache has cut `decoder_input_ids` short.
+            kwargs: the processor's `scene_` and `region_` tensors, `output_constituents`, and T5's own arguments.
+        """
+        encoding = encoder_outputs
+        if encoding is None:
+            kwargs |= {"input_ids": input_ids, "attention_mask": attention_mask}
+            encoding = self.encode(kwargs)
+        if labels is not None:
+            kwargs["use_cache"] = False
+        if decoder_input_ids is None:
+            first_step = torch.zeros_like(encoding["mask"][:, :1])
+            decoder_input_ids = self.prepare_decoder_input_ids_from_labels(first_step if labels is None else labels)
+        keep_states = kwargs.pop("output_hidden_states", None)
+        outputs = dict(
+            self.backbone(
+                encoder_outputs=encoding,
+                attention_mask=encoding.mask,
+                decoder_input_ids=decoder_input_ids,
+                output_hidden_states=bool(keep_states) or self.pointer is not None,
+                return_dict=True,
+                **kwargs,
+            )
+        )
+        if self.pointer is not None:
+            states = outputs["decoder_hidden_states"] if keep_states else outputs.pop("decoder_hidden_states")
+            written = decoder_input_ids if written_ids is None else written_ids
+            outputs["logits"] = self.pointer(outputs["logits"], states[-1], written, encoding.pointer_source())
+        if labels is not None:
+            loss = summed_cross_entropy(outputs["logits"], labels)
+            if self.pointer is not None and copied is not None and attention_mask is not None:
+                loss = loss + self._selection_loss(encoding.pointer_source(), copied[attention_mask.bool()])
+            outputs["loss"] = per_label(loss, labels, num_items_in_batch)
+        names = ("attention_scores", "constituent_scores", "combined_scores")
+        for name, matrices in zip(names, zip(*encoding.constituent_scores or (), strict=True), strict=False):
+            outputs[name] = None if matrices[0] is None else matrices
+        output = TextVQAOutput(**outputs)
+        return output.to_tuple() if return_dict is False else output
+
+    def _selection_loss(self, source: PointerSource, copied: Tensor) -> Tensor:
+        tokens = source.ids >= 0
+        losses = binary_cross_entropy_with_logits(source.selection[tokens], copied.float(), reduction="none")
+        return self.config.selection_loss_weight * (losses * (source.ids[tokens] != self.config.eos_token_id)).sum()
+
+    def prepare_inputs_for_generation(self, input_ids: Tensor, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return {**super().prepare_inputs_for_generation(input_ids, *args, **kwargs), "written_ids": input_ids}
+
+    @torch.no_grad()
+    def generate(self, input_ids: Tensor | None = None, *args: Any, **kwargs: Any) -> Any:
+        """Encode once, then search as stock `generate` does, with any of its options."""
+        for name in ("labels", "copied"):
+            kwargs.pop(name, None)
+        if "encoder_outputs" not in kwargs:
+            kwargs["input_ids"] = input_ids
+            kwargs["encoder_outputs"] = self.encode(kwargs)
+        if kwargs.get("max_length") is not None:
+            kwargs.setdefault("max_new_tokens", None)  # or the saved default would overrule the caller
+        return super().generate(None, *args, attention_mask=kwargs["encoder_outputs"].mask, **kwargs)
+
+    @torch.no_grad()
+    def predict(self, **inputs: Any) -> list[Prediction]:
+        encoding = self.encode(inputs)
+        # A copy, since beam search repeats the tensors in place.
+        sequences = self.generate(encoder_outputs=FusedEncoding(**encoding), **inputs)
+        tokens = sequences[:, 1:]
+        logits = self(encoder_outputs=encoding, decoder_input_ids=sequences[:, :-1], use_cache=False).logits
+        ends = (tokens == self.config.eos_token_id).long()
+        log_chances = logits.float().log_softmax(dim=-1).gather(-1, tokens[..., None]).squeeze(-1)
+        scores = log_chances.masked_fill(ends.cumsum(dim=1) > ends, 0).sum(dim=1)
+        predictions = []
+        for row, (ids, score) in enumerate(zip(tokens, scores.exp().tolist(), strict=True)):
+            doubt = None
+            if encoding.selection is not None:
+                doubt = (-0.2 * logsigmoid(encoding.selection[row][encoding["ids"][row] >= 0])).tolist()
+            predictions.append(Prediction(ids[ends[row].cumsum(dim=0) == 0].tolist(), score, doubt))
+        return predictions

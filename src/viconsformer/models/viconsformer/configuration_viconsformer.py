@@ -1,0 +1,38 @@
+"""ViConsFormer's settings."""
+
+from typing import Any
+
+from ...core.errors import InputError
+from ..generative import GenerativeConfig
+
+
+class ViConsFormerConfig(GenerativeConfig):
+    """The defaults are the paper's equations. See `GenerativeConfig` and `VQAConfig` for the inherited fields.
+
+    Args:
+        constituent_layers: blocks in the constituent module; 0 leaves it out.
+        use_attention_scores: A (table 2).
+        use_constituent_scores: C (table 2).
+        use_link_prior: with several blocks, each one's links are the prior of the next.
+        use_scene_tokens: the scene text's subwords in equation 9 (table 3, whose other column is `use_region_labels`).
+        use_layout: add each subword's typography and line. Not in the paper.
+        embedding_scale: the size of the backbone's embeddings, which the layout embedding has to match.
+    """
+
+    model_type = "viconsformer"
+
+    use_region_boxes: bool = True
+    constituent_layers: int = 1
+    use_attention_scores: bool = True
+    use_constituent_scores: bool = True
+    use_link_prior: bool = True
+    use_scene_tokens: bool = True
+    use_layout: bool = False
+    embedding_scale: float = 1.0
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        if self.constituent_layers and not (self.use_attention_scores or self.use_constituent_scores):
+            raise InputError("A and C are both off. To leave the constituent module out, set constituent_layers to 0.")
+        if not self.use_scene_tokens and (self.use_pointer or self.use_layout):
+            raise InputError("use_pointer and use_layout read the scene's tokens. Turn them off with use_scene_tokens.")

@@ -1,0 +1,148 @@
+"""What the processors share: taking questions and scenes, regions, and padding."""
+
+from collections.abc import Mapping, Sequence
+from inspect import signature
+from typing import Any, Self
+
+import numpy as np
+from transformers import BatchFeature, PreTrainedTokenizerFast, ProcessorMixin
+
+from ..core.answer import Answer, Prediction
+from ..core.errors import InputError
+from ..core.needs import SceneNeeds
+from ..core.scene import Scene
+from ..core.text import normalize
+from ..core.versions import CHECKPOINT_FORMAT, check_format
+
+MAX_QUESTION_LETTERS = 2_000
+IGNORED = -100  # the label that transformers leaves out of a loss
+
+Example = dict[str, np.ndarray]
+SceneLike = Scene | Mapping[str, Any]
+
+
+def question_words(question: str, lower_case: bool = True) -> list[str]:
+    """A question's words, without the closing mark that people type or leave out at will."""
+    if not isinstance(question, str):
+        raise InputError(f"the question is {question!r:.60}. Give a string.")
+    if len(question) > MAX_QUESTION_LETTERS:
+        raise InputError(f"the question has {len(question)} letters. Shorten it to {MAX_QUESTION_LETTERS}.")
+    words = normalize(question, lower_case).rstrip("?. ").split()
+    if not words:
+        raise InputError("the question is empty. Write one.")
+    return words
+
+
+def pad_to_longest(arrays: Sequence[np.ndarray], value: int = 0) -> np.ndarray:
+    """Stack arrays of different shapes. Every axis keeps one place, so that an empty part still runs its layers."""
+    shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
+    batch = np.full((len(arrays), *shape), value, dtype=arrays[0].dtype)
+    for row, array in enumerate(arrays):
+        batch[(row, *map(slice, array.shape))] = array
+    return batch
+
+
+class VQAProcessor(ProcessorMixin):
+    """A subclass encodes one example, and turns its model's predictions into answers."""
+
+    tokenizer: PreTrainedTokenizerFast
+
+    def __init__(
+        self, tokenizer: PreTrainedTokenizerFast, needs: dict[str, Any], max_regions: int, format_version: int
+    ) -> None:
+        check_format("checkpoint", format_version, CHECKPOINT_FORMAT)
+        super().__init__(tokenizer)
+        self.needs, self.max_regions, self.format_version = needs, max_regions, format_version
+
+    @property
+    def scene_needs(self) -> SceneNeeds:
+        return SceneNeeds(**self.needs)
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some of the constructor's arguments changed."""
+        return type(self)(**{name: getattr(self, name) for name in signature(type(self)).parameters} | changes)
+
+    def __call__(
+        self,
+        text: str | Sequence[str],
+        scenes: SceneLike | Sequence[SceneLike] | None = None,
+        answers: str | Sequence[str] | None = None,
+        return_tensors: str | None = None,
+        padding: bool | str = True,
+    ) -> BatchFeature:
+        """Make a model's input.
+
+        Args:
+            text: one question or several.
+            scenes: a `Scene`, or a record of a scenes file, for each question; or one for all of them.
+            answers: the right answers, to get `labels`.
+            return_tensors: `"pt"` for torch tensors; NumPy arrays otherwise.
+            padding: a batch is always padded to its longest example.
+        """
+        if padding not in (True, "longest"):
+            raise InputError(f"padding={padding!r} is not offered. A batch is padded to its longest example.")
+        questions, found = self.pair(text, scenes)
+        targets = [answers] if isinstance(answers, str) else [None] * len(questions) if answers is None else answers
+        if len(targets) != len(questions):
+            raise InputError(f"{len(questions)} questions but {len(targets)} answers. Give one for each.")
+        needs = self.scene_needs
+        examples = []
+        for question, scene, answer in zip(questions, found, targets, strict=True):
+            needs.check(scene)
+            examples.append(self.encode(question, scene, answer) | self._encode_regions(scene, needs))
+        fills = {"input_ids": self.tokenizer.pad_token_id, "labels": IGNORED}
+        batch = {
+            name: pad_to_longest([example[name] for example in examples], fills.get(name, -name.endswith("_ids")))
+            for name in examples[0]
+        }
+        return BatchFeature(batch, tensor_type=return_tensors)
+
+    def pair(
+        self, text: str | Sequence[str], scenes: SceneLike | Sequence[SceneLike] | None
+    ) -> tuple[list[str], list[Scene]]:
+        """One scene for each question."""
+        if scenes is None:
+            raise InputError("no scenes. Give scenes=..., with Scene() for a picture in which nothing was found.")
+        questions = [text] if isinstance(text, str) else list(text)
+        given = [scenes] if isinstance(scenes, Scene | Mapping) else list(scenes)
+        found = [scene if isinstance(scene, Scene) else Scene.from_dict(scene) for scene in given]
+        if not questions or len(found) not in (1, len(questions)):
+            raise InputError(f"{len(questions)} questions but {len(found)} scenes. Give one scene, or one for each.")
+        return questions, found * (len(questions) // len(found))
+
+    def _encode_regions(self, scene: Scene, needs: SceneNeeds) -> Example:
+        if not needs.regions:
+            return {}
+        regions = needs.regions_of(scene)
+        kept = np.arange(len(regions))
+        if len(kept) > self.max_regions:
+            kept = (kept if regions.scores is None else np.argsort(-regions.scores, kind="stable"))[: self.max_regions]
+        example = {"region_mask": np.ones(len(kept), dtype=np.int64)}
+        if needs.region_feature_size:
+            example["region_features"] = take_rows(regions.features, kept, needs.region_feature_size)
+        if needs.use_region_boxes:
+            example["region_boxes"] = take_rows(regions.boxes, kept, 4)
+        if needs.use_region_labels:
+            labels = regions.labels or ()
+            example["region_name_ids"] = self.encode_region_labels([labels[index] for index in kept])
+        return example
+
+    def length(self, question: str, scene: Scene) -> int:
+        """About how many positions an example takes, to batch it with others of its size."""
+        needs = self.scene_needs
+        regions = min(len(needs.regions_of(scene)), self.max_regions) if needs.regions else 0
+        return regions + len(question) // 4
+
+    def encode(self, question: str, scene: Scene, answer: str | None) -> Example:
+        raise NotImplementedError
+
+    def encode_region_labels(self, labels: Sequence[str]) -> np.ndarray:
+        raise NotImplementedError
+
+    def to_answer(self, prediction: Prediction, scene: Scene) -> Answer:
+        """Turn one item of `model.predict` into an answer."""
+        raise NotImplementedError
+
+
+def take_rows(values: np.ndarray | None, rows: np.ndarray, width: int) -> np.ndarray:
+    return np.zeros((0, width), dtype=np.float32) if values is None else values[rows, :width]

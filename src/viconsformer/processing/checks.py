@@ -1,0 +1,52 @@
+"""Checking a data set against a processor, before any work is done on it."""
+
+from collections.abc import Callable, Sequence
+
+from ..core.errors import InputError, located
+from ..core.question import Question
+from ..core.scene_set import SceneSet
+from .base import VQAProcessor, question_words
+from .generative import ViConsFormerProcessor
+
+
+def _count_missing_scenes(questions: Sequence[Question], scenes: SceneSet) -> int:
+    """Count the questions whose picture has no scene, or refuse them where that cannot mean "nothing was found"."""
+    missing = [question for question in questions if not scenes.has(question.image_id, question.file_name)]
+    if missing and (not scenes.allow_missing or len(missing) > max(len(questions) / 2, 20)):
+        first = missing[0]
+        raise InputError(
+            f"{scenes.name}: no scene for picture {first.image_id!r} of question {first.id} ({len(missing)} of "
+            f'{len(questions)} questions lack one). Add a line for it, with "texts": [] if nothing was found.'
+        )
+    return len(missing)
+
+
+def check_data(
+    name: str, questions: Sequence[Question], scenes: SceneSet, processor: VQAProcessor, say: Callable[[str], None]
+) -> None:
+    """Raise on the first fault, and tell the user of anything that is left out."""
+    if missing := _count_missing_scenes(questions, scenes):
+        say(f"{name}: {missing} questions are about pictures that {scenes.name} does not list. They have no regions.")
+    for question in questions:
+        with located(f"{name}, question {question.id}"):
+            question_words(question.question)
+    needs = processor.scene_needs
+    pictures = dict.fromkeys((question.image_id, question.file_name) for question in questions)
+    cut = {"words": 0, "regions": 0}
+    read = unread = False
+    for picture in pictures:
+        scene = scenes.find(*picture)
+        read = read or bool((needs.text and scene.texts) or (needs.regions and needs.regions_of(scene)))
+        unread = unread or bool(scene.texts or scene.regions or scene.grid)
+        with located(f"{scenes.name}, image {picture[0]}"):
+            needs.check(scene)
+        if isinstance(processor, ViConsFormerProcessor):
+            cut["words"] += processor.words_cut(scene)
+        if needs.regions:
+            cut["regions"] += max(0, len(needs.regions_of(scene)) - processor.max_regions)
+    for part, limit in (("words", "max_scene_subwords"), ("regions", "max_regions")):
+        if cut[part]:
+            say(f"{name}: {cut[part]} {part} in {len(pictures)} pictures are past {limit}, and are left out.")
+    if unread and not read:
+        wanted = "text" if needs.text else needs.visual_part
+        raise InputError(f"{scenes.name}: these scenes hold nothing that the model reads. Give scenes with {wanted}.")

@@ -1,0 +1,92 @@
+"""The typography of a scene as numbers. Checkpoints depend on their order and meaning."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from ..core.scene import Scene
+from ..core.text import normalize, strip_accents
+
+LAYOUT_SIZE = 48
+
+
+@lru_cache(maxsize=100_000)
+def bare(word: str) -> str:
+    """The letters and digits of a word, without accents or case, to match it however a question types it."""
+    return "".join(filter(str.isalnum, strip_accents(normalize(word))))
+
+
+@lru_cache(maxsize=100_000)
+def _shape(word: str) -> tuple[bool, ...]:
+    digits = sum(map(str.isdigit, word))
+    return word.isupper(), word.istitle(), word.islower(), digits > 0, digits > 2, not word.isascii()
+
+
+def _line_features(scene: Scene, shapes: np.ndarray) -> np.ndarray:
+    x0, y0, x1, y1 = np.array([line.box for line in scene.lines]).T
+    heights = np.array([line.height for line in scene.lines]) + 1e-3
+    middles, centres = (y0 + y1) / 2, (x0 + x1) / 2
+    ranks = np.arange(len(heights))
+    tallest = heights.argmax()
+    areas = heights * (x1 - x0) + 1e-6
+    own = [
+        *(4 * edge - 2 for edge in (x0, y0, x1, y1)),
+        8 * np.abs(centres - 0.5) - 1,
+        4 * (x1 - x0) - 2,
+        np.log(heights) + 3,
+        3 * heights / heights.max() - 1.5,
+        3 * areas / areas.max() - 1.5,
+        3 / (1 + (heights[None] > heights[:, None]).sum(axis=1)) - 1,
+        3 / (1 + ranks) - 1,
+        3 / (len(ranks) - ranks) - 1,
+        np.arcsinh((middles - middles[tallest]) / heights[tallest]),
+        np.arcsinh((centres - centres[tallest]) * scene.aspect / heights[tallest]),
+        np.log([len(line.words) for line in scene.lines]) - 1,
+    ]
+    # How each line stands to the one before it; shifted by one, the same numbers describe the one after.
+    unit = np.minimum(heights[1:], heights[:-1])
+    pairs = np.zeros((len(ranks) + 1, 5))
+    pairs[1:-1] = np.array(
+        [
+            2 * np.log(heights[1:] / heights[:-1]),
+            2 * np.exp(-4 * np.abs(np.log(heights[1:] / heights[:-1]))),
+            3 * np.exp(-np.abs(np.diff(middles)) / (heights[1:] + heights[:-1])),
+            2 * np.exp(-np.abs(np.diff(centres)) * scene.aspect / unit),
+            2 * np.exp(-np.minimum(np.abs(np.diff(x0)), np.abs(np.diff(x1))) * scene.aspect / unit),
+        ]
+    ).T
+    return np.concatenate([np.array(own).T, pairs[:-1], pairs[1:], 2 * shapes], axis=1)
+
+
+class Layout:
+    """A row of `LAYOUT_SIZE` numbers for each subword. Only the last few depend on the question."""
+
+    def __init__(self, scene: Scene, word_ids: np.ndarray) -> None:
+        self.word_ids = word_ids
+        self.keys = [bare(word.text) for word in scene.words]
+        self.line_of_word = np.array([word.line for word in scene.words], dtype=np.int64)
+        self.line_ids = self.line_of_word[word_ids]
+        self.lengths = np.bincount(self.line_of_word)
+        self.rows = np.zeros((len(word_ids), LAYOUT_SIZE), dtype=np.float32)
+        if len(word_ids):
+            shapes = np.array([_shape(word.text) for word in scene.words], dtype=np.float32)
+            line_shapes = np.add.reduceat(shapes, self.lengths.cumsum() - self.lengths) / self.lengths[:, None]
+            edges = [np.diff(ids, prepend=-1, append=-1) != 0 for ids in (word_ids, self.line_ids)]
+            self.rows[:, :31] = _line_features(scene, line_shapes)[self.line_ids]
+            self.rows[:, 31:37] = 2 * shapes[word_ids]
+            self.rows[:, 37:41] = 2 * np.array([part for edge in edges for part in (edge[:-1], edge[1:])]).T
+
+    def given(self, question_words: Sequence[str]) -> np.ndarray:
+        """The rows, with how far the question names the word, its neighbours, and the lines around it."""
+        asked = set(map(bare, question_words)) - {""}
+        if asked.isdisjoint(self.keys):
+            return self.rows
+        named = np.array([False, *(key in asked for key in self.keys), False], dtype=np.float32)
+        counts = np.bincount(self.line_of_word, named[1:-1])
+        shares = np.concatenate([[0], counts / self.lengths, [0]])
+        rows = self.rows.copy()
+        rows[:, 41:44] = 2 * named[self.word_ids[:, None] + (0, 1, 2)]
+        rows[:, 44:47] = 3 * shares[self.line_ids[:, None] + (0, 1, 2)]
+        rows[:, 47] = 2 * (counts / max(counts.max(), 1))[self.line_ids]
+        return rows

@@ -1,0 +1,188 @@
+"""Recipes: YAML files that say what to train, on what, and how."""
+
+import inspect
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import yaml
+from pydantic import TypeAdapter, ValidationError
+from transformers import PreTrainedConfig, T5Config, TrainingArguments
+
+from ..core.errors import InputError, located
+from ..core.files import open_text
+from ..data.augmentation import Augmentation
+from ..models import ARCHITECTURES
+from ..models.backbone import is_backbone
+
+RECIPES = Path(__file__).parent / "recipes"
+_GENERATION_FIELDS = ("max_new_tokens", "num_beams", "length_penalty", "no_repeat_ngram_size", "repetition_penalty")
+_SET_BY_THE_RUN = {
+    *("output_dir", "per_device_train_batch_size", "gradient_accumulation_steps", "train_sampling_strategy"),
+    *("tokenizer", "needs", "answers", "region_labels", "format_version", "region_vocab_size", "untied_output"),
+}
+
+
+@dataclass
+class Recipe:
+    """docs/training.md describes each field."""
+
+    architecture: str = "viconsformer"
+    paper: bool = False
+    model: str | None = None
+    backbone: str | None = None
+    word_vectors: str | None = None
+    data: str | None = None
+    scenes: list[str] = field(default_factory=list)
+    made_up_scenes: int = 0
+    dev_share: float = 0.1
+    dev_by_picture: bool = True
+    score_test: bool = True
+    aggregate: str = "best"
+    batch_size: int = 32
+    max_device_batch_size: int = 32
+    group_by_length: bool = True
+    patience: int = 5
+    config: dict[str, Any] = field(default_factory=dict)
+    processor: dict[str, Any] = field(default_factory=dict)
+    augmentation: dict[str, Any] = field(default_factory=dict)
+    generation: dict[str, Any] = field(default_factory=dict)
+    training: dict[str, Any] = field(default_factory=dict)
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads 1e-4 as a number, as YAML 1.2 does."""
+
+
+_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d[\d.]*[eE][-+]?\d+$"), list("0123456789"))
+
+
+def _parse_yaml(text: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        raise InputError(f"not valid YAML. {' '.join(str(error).split())}") from error
+
+
+def _flattened(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in tree.items():
+        name = f"{prefix}{key}"
+        is_section = name in ("config", "config.text_config", "processor", "augmentation", "generation", "training")
+        flat |= _flattened(value or {}, f"{name}.") if is_section and isinstance(value or {}, dict) else {name: value}
+    return flat
+
+
+def _read(source: str, seen: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A recipe's fields by dotted name, over those of the one it `extends`."""
+    candidates = [RECIPES / f"{source}.yaml", *(parent.parent / source for parent in seen[-1:]), Path(source)]
+    path = next((path.resolve() for path in candidates if path.is_file()), None)
+    if path is None:
+        names = ", ".join(sorted(path.stem for path in RECIPES.glob("*.yaml")))
+        raise InputError(f"{source}: no such recipe or file. Give a YAML file, or one of: {names}.")
+    with open_text(path) as file:
+        text = file.read()
+    with located(source):
+        tree = _parse_yaml(text)
+        if not isinstance(tree, dict) or path in seen:
+            raise InputError("a recipe is a list of `name: value` lines, and cannot extend itself.")
+        base = _read(str(tree.pop("extends")), (*seen, path)) if "extends" in tree else {}
+    return base | _flattened(tree)
+
+
+def _types_of(kind: type) -> dict[str, Any]:
+    return {entry.name: entry.type for entry in fields(kind) if entry.init}
+
+
+def _known_fields(architecture: object) -> dict[str, Any]:
+    """The type of every field by its dotted name. A bare name means the first of them that ends in it."""
+    if architecture not in ARCHITECTURES:
+        raise InputError(f"architecture is {architecture!r}. Give one of: {', '.join(ARCHITECTURES)}.")
+    model, processor = ARCHITECTURES[str(architecture)]
+    config = {
+        name: kind for name, kind in _types_of(model.config_class).items() if name not in _types_of(PreTrainedConfig)
+    }
+    writes = config.pop("text_config", None) is not None
+    settings = {name: entry.annotation for name, entry in inspect.signature(processor).parameters.items()}
+    sections = {
+        "": {name: kind for name, kind in get_type_hints(Recipe).items() if kind != dict[str, Any]},
+        "training.": _types_of(TrainingArguments),
+        "config.": config,
+        "processor.": {name: kind for name, kind in settings.items() if name not in config},
+        "augmentation.": _types_of(Augmentation),
+        "generation.": {name: float if name.endswith("penalty") else int for name in _GENERATION_FIELDS if writes},
+        "config.text_config.": _types_of(T5Config) if writes else {},
+    }
+    known = {
+        prefix + name: kind
+        for prefix, part in sections.items()
+        for name, kind in part.items()
+        if name not in _SET_BY_THE_RUN
+    }
+    return known | {"training.resume_from_checkpoint": bool | str | None, "training.report_to": str | list[str]}
+
+
+def _resolve(name: str, known: Mapping[str, Any]) -> str:
+    for full_name in (name, *known):
+        if full_name in known and f".{full_name}".endswith(f".{name}"):
+            return full_name
+    last = name.rpartition(".")[2]
+    if last in ("per_device_train_batch_size", "gradient_accumulation_steps"):
+        raise InputError(f"{last} follows from batch_size and max_device_batch_size. Set those.")
+    close = get_close_matches(last, [full_name.rpartition(".")[2] for full_name in known], n=1)
+    raise InputError(
+        f"no field is named {name!r}. " + (f"Did you mean {close[0]!r}?" if close else "See docs/training.md.")
+    )
+
+
+def _checked(name: str, value: Any, kind: Any) -> Any:
+    if kind not in (int, float, bool, str, str | None, int | None, float | None, bool | None, float | int, list[str]):
+        return value  # transformers checks the rest
+    try:
+        return TypeAdapter(kind).validate_python([value] if kind == list[str] and isinstance(value, str) else value)
+    except ValidationError as error:
+        raise InputError(f"{name} is {value!r}. {error.errors()[0]['msg']}.") from None
+
+
+def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Recipe:
+    """Read a recipe by its name or path. `overrides` are as typed on a command line, by bare or dotted name."""
+    overrides = overrides or {}
+    stated = _read(source)
+    known = _known_fields(overrides.get("architecture", stated.get("architecture", Recipe.architecture)))
+    values = {}
+    with located(source):
+        for name, value in stated.items():
+            name = _resolve(name, known)
+            values[name] = _checked(name, value, known[name])
+    if "model" in overrides and not is_backbone(overrides["model"]):
+        # A checkpoint brings its own shape and processor.
+        values = {name: value for name, value in values.items() if not name.startswith(("config.", "processor."))}
+    for name, text in overrides.items():
+        with located(f"--{name}"):
+            name = _resolve(name, known)
+            is_text = known[name] in (str, str | None) and text != "null"
+            values[name] = _checked(name, text if is_text else _parse_yaml(text), known[name])
+    tree: dict[str, Any] = {}
+    for name, value in values.items():
+        *sections, last = name.split(".")
+        branch = tree
+        for section in sections:
+            branch = branch.setdefault(section, {})
+        branch[last] = value
+    recipe = Recipe(**tree)
+    if recipe.model and is_backbone(recipe.model):
+        recipe.backbone, recipe.model = recipe.model, None
+    _check_ranges(recipe)
+    return recipe
+
+
+def _check_ranges(recipe: Recipe) -> None:
+    if min(recipe.batch_size, recipe.max_device_batch_size, recipe.patience) < 1:
+        raise InputError("batch_size, max_device_batch_size and patience must each be at least 1.")
+    if not all(0 <= value <= 1 for value in (recipe.dev_share, *recipe.augmentation.values())):
+        raise InputError("dev_share and each augmentation must be from 0 to 1.")
+    if recipe.aggregate not in ("best", "mean"):
+        raise InputError(f"aggregate is {recipe.aggregate!r}. Give best or mean.")

@@ -1,0 +1,22 @@
+# A tiny ViConsFormer, trained on made-up shop signs. It needs no data and no network.
+architecture: viconsformer
+made_up_scenes: 4000
+batch_size: 32
+config:
+  use_pointer: true
+  use_layout: true
+  text_config:
+    vocab_size: 1000
+    d_model: 64
+    d_kv: 16
+    num_heads: 4
+    d_ff: 128
+    num_layers: 2
+    num_decoder_layers: 1
+    dropout_rate: 0.0
+training:
+  learning_rate: 5e-3
+  lr_scheduler_type: linear
+  warmup_steps: 30
+  max_steps: 700
+  eval_steps: 350

@@ -1,0 +1,112 @@
+"""Running a recipe from its data to a saved and scored model."""
+
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from transformers import EarlyStoppingCallback, set_seed
+
+from ..core.files import write_json
+from ..core.question import Question
+from ..data.augmentation import Augmentation, Augmenter
+from ..data.predictions import write_predictions
+from ..metrics import score_questions
+from ..processing.checks import check_data
+from ..models.base import VQAModel
+from ..processing.base import VQAProcessor
+from ..processing.collation import VQACollator
+from ..processing.generative import ViConsFormerProcessor
+from .arguments import training_arguments
+from .examples import EpochExamples
+from .output import begin_run, checkpoint_to_resume, save_whole
+from .recipe import Recipe
+from .splits import Splits, load_splits
+from .starting import start_model
+from .trainer import VQATrainer
+
+SCORES_NAME = "scores.json"
+
+
+class Scored(NamedTuple):
+    questions: list[Question]
+    answers: list[str]
+    scores: dict[str, Any]
+
+
+def _set_decoding(model: VQAModel, processor: VQAProcessor, recipe: Recipe, splits: Splits) -> None:
+    if isinstance(processor, ViConsFormerProcessor):
+        # Room for twice the longest training answer, and no more: an untrained model writes until it is stopped.
+        answers = {question.answers[0] for question in splits.train}
+        limit = max(32, 2 * max(len(processor.speller.text(answer)) for answer in answers))
+        model.generation_config.update(**{"max_new_tokens": limit} | recipe.generation)
+
+
+def _examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int) -> EpochExamples:
+    questions, scenes = splits.train, splits.scenes
+    lengths = None
+    if recipe.group_by_length:
+        lengths = [processor.length(each.question, scenes.find(each.image_id, each.file_name)) for each in questions]
+    augmentation = Augmentation(**recipe.augmentation)
+    augmenter = Augmenter(augmentation, questions, scenes) if augmentation else None
+    return EpochExamples(questions, scenes, recipe.batch_size, seed, lengths, augmenter)
+
+
+def train(recipe: Recipe, output: Path, overwrite: bool = False, splits: Splits | None = None) -> dict[str, Scored]:
+    """Train, keep the model that is best on dev in `output`, and return its results on dev and test."""
+    checkpoint = checkpoint_to_resume(output, recipe, overwrite)
+    arguments = training_arguments(recipe, output)
+
+    def say(message: str) -> None:
+        if arguments.local_process_index == 0:
+            print(message, file=sys.stderr)
+
+    with arguments.main_process_first(desc="loading the data and the model"):
+        splits = splits or load_splits(recipe)
+        set_seed(arguments.seed)
+        model, processor = start_model(recipe, splits, say)
+    held_out = {name: questions for name, questions in (("dev", splits.dev), ("test", splits.test)) if questions}
+    for name, questions in {"train": splits.train, **held_out}.items():
+        check_data(name, questions, splits.scenes, processor, say)
+    _set_decoding(model, processor, recipe, splits)
+
+    trainer = VQATrainer(
+        splits.scenes,
+        recipe.aggregate,
+        model=model,
+        args=arguments,
+        processing_class=processor,
+        data_collator=VQACollator(processor),
+        train_dataset=_examples(recipe, splits, processor, arguments.seed),
+        eval_dataset=splits.dev,
+        callbacks=[EarlyStoppingCallback(recipe.patience)] if arguments.load_best_model_at_end else [],
+    )
+    say(
+        f"Training {model.num_parameters() / 1e6:.1f}M parameters on {len(splits.train)} questions, in "
+        f"{'bf16' if arguments.bf16 else 'fp16' if arguments.fp16 else 'float32'}: {arguments.world_size} x "
+        f"{arguments.device.type}, {arguments.per_device_train_batch_size} questions on each, "
+        f"accumulated {arguments.gradient_accumulation_steps} times."
+        + (f" Resuming from {checkpoint}." if checkpoint else "")
+    )
+    trainer.accelerator.wait_for_everyone()
+    if arguments.should_save:
+        begin_run(output, recipe, resuming=checkpoint is not None)
+    trainer.accelerator.wait_for_everyone()
+    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+
+    results = {}
+    for name, questions in held_out.items():
+        answers = trainer.answer(questions)
+        results[name] = Scored(questions, answers, score_questions(answers, questions, recipe.aggregate))
+
+    def save(folder: Path) -> None:
+        model.save_pretrained(folder)
+        processor.save_pretrained(folder)
+        write_json(folder / SCORES_NAME, {name: result.scores for name, result in results.items()})
+        for name, (questions, answers, _) in results.items():
+            by_id = {question.id: answer for question, answer in zip(questions, answers, strict=True)}
+            write_predictions(folder / f"answers-{name}.json", by_id)
+
+    if arguments.should_save:
+        save_whole(output, save)
+    trainer.accelerator.wait_for_everyone()
+    return results

@@ -1,0 +1,90 @@
+"""Starting the model that a recipe names, fitted to what the training split holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..core.needs import feature_size
+from ..data.vectors import load_word_vectors
+from ..models import ARCHITECTURES
+from ..models.base import VQAModel
+from ..models.checkpoints import load_checkpoint
+from ..models.generative import GenerativeVQAModel
+from ..processing.base import VQAProcessor
+from .recipe import Recipe
+from .splits import Splits
+
+
+@dataclass
+class _Survey:
+    """What the training scenes hold."""
+
+    texts: list[str] = field(default_factory=list)
+    labels: set[str] = field(default_factory=set)
+    extractors: dict[str, str] = field(default_factory=dict)
+    scene_feature_size: int = 0
+    region_feature_size: int = 0
+    boxes: bool = False
+
+
+def _survey(splits: Splits, use_grid: bool) -> _Survey:
+    found = _Survey()
+    for picture in dict.fromkeys((question.image_id, question.file_name) for question in splits.train):
+        scene = splits.scenes.find(*picture)
+        regions = scene.grid if use_grid else scene.regions
+        found.texts += scene.texts
+        found.labels.update(regions.labels or ())
+        found.extractors = scene.extractors | found.extractors
+        found.scene_feature_size = found.scene_feature_size or feature_size(scene.features)
+        found.region_feature_size = found.region_feature_size or feature_size(regions.features)
+        found.boxes = found.boxes or (regions.boxes is not None and len(regions) > 0)
+    return found
+
+
+def _fitted_config(recipe: Recipe, found: _Survey, writes: bool, say: Callable[[str], None]) -> dict[str, Any]:
+    """Take the features' widths from the data, and leave out the parts that it lacks."""
+    config = {"use_region_boxes": writes, "use_region_labels": False} | recipe.config
+    for name, part in (("scene_feature_size", "scene text"), ("region_feature_size", "regions"))[not writes :]:
+        if name not in config and not config.setdefault(name, getattr(found, name)) and recipe.paper:
+            say(f"Departs from the paper: the scenes have no features of {part}.")
+    if not (writes or config["region_feature_size"] or config["use_region_labels"] or config["use_region_boxes"]):
+        say("Regions are read by their labels and boxes.")
+        config |= {"use_region_labels": True, "use_region_boxes": True}
+    for name, held in (("use_region_labels", bool(found.labels)), ("use_region_boxes", found.boxes)):
+        if config[name] and not held:
+            config[name] = False
+            if recipe.config.get(name):
+                say(f"{name} is off: the scenes have none.")
+    if not found.labels and config.pop("use_region_counts", False):
+        say("use_region_counts is off: the regions have no labels to count.")
+    return config
+
+
+def start_model(recipe: Recipe, splits: Splits, say: Callable[[str], None]) -> tuple[VQAModel, VQAProcessor]:
+    """Every vocabulary comes from the training split alone."""
+    questions = [question.question for question in splits.train]
+    answers = [answer for question in splits.train for answer in question.answers]
+    model: Any
+    if recipe.model:
+        model, processor = load_checkpoint(recipe.model, **recipe.config)
+        found = _survey(splits, model.config.use_grid)
+        return model.extended(processor.replace(**recipe.processor), questions + found.texts, answers, found.labels)
+
+    model_class: Any = ARCHITECTURES[recipe.architecture][0]
+    writes = issubclass(model_class, GenerativeVQAModel)
+    found = _survey(splits, recipe.config.get("use_grid", False))
+    settings = {"processor_settings": recipe.processor, **_fitted_config(recipe, found, writes, say)}
+    if not writes:
+        vectors = load_word_vectors(recipe.word_vectors, questions) if recipe.word_vectors else None
+        model, processor = model_class.from_scratch(questions, answers, found.labels, vectors, **settings)
+    else:
+        texts = [*questions, *dict.fromkeys(answers), *found.texts, *sorted(found.labels)]
+        if recipe.backbone:
+            # The backbone has its own sizes; a recipe's are for starting from scratch.
+            sizes = settings.pop("text_config", {})
+            settings["text_config"] = {name: value for name, value in sizes.items() if name == "dropout_rate"}
+            model, processor = model_class.from_backbone(recipe.backbone, texts, **settings)
+        else:
+            model, processor = model_class.from_scratch(texts, **settings)
+    processor.needs["extractors"] = found.extractors
+    return model, processor
