@@ -5,7 +5,7 @@
 name: {weight: 10, unless: [trade, goods]}
 trade: {weight: 6, else: [goods], by: name, unless: [item, text]}
 goods: {weight: 3, else: [trade], type: trade, unless: [item, text]}
-address: {weight: 8, by: name, unless: [street, destination, province, branch, recipient_address]}
+address: {weight: 8, by: name, unless: [road, direction, destination, province, branch, recipient_address]}
 house_number: {weight: 1, type: address, unless: [address]}
 street: {weight: 1.5, type: address, unless: [address, destination]}
 ward: {weight: 0.6, type: address, unless: [address]}
@@ -28,11 +28,13 @@ parent: {weight: 3}
 date: {weight: 6}
 event: {weight: 6}
 forbidden: {weight: 6, type: text}
-road: {weight: 20, type: name}
-destination: {weight: 6, by: distance}
+road: {weight: 20, type: name, unless: [street, direction]}
+direction: {weight: 10, type: destination}
+destination: {weight: 4, by: distance}
 distance: {weight: 14, by: destination}
 limit: {weight: 10}
-price: {weight: 16, by: item}
+price: {weight: 16, by: item, unless: [only_price]}
+only_price: {weight: 12, type: price, unless: [price]}
 item: {weight: 5, by: price}
 title: {weight: 10}
 author: {weight: 10}
