@@ -9,6 +9,7 @@ A rule lists alternatives, split by `|`. Within one:
 
 import random
 import re
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -41,6 +42,17 @@ Alternative = list["str | _Number | _Reference | list[Alternative]"]
 def read_grammar(name: str) -> dict[str, Any]:
     text = (Path(__file__).parent / "grammars" / f"{name}.yaml").read_text(encoding="utf-8")
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+@cache
+def read_themes(kind: str) -> list[dict[str, str]]:
+    """All the rules for each theme, such as a trade, as many times over as its weight."""
+    grammar = read_grammar(kind)
+    return [
+        rules
+        for theme in grammar.get("themes", [{}])
+        for rules in [dict(ChainMap(theme, grammar["rules"], read_grammar("common")))] * theme.get("weight", 1)
+    ]
 
 
 def _parse_choice(tokens: Iterator[str]) -> list[Alternative]:

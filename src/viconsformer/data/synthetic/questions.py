@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from viconsformer.core.scene import Line
 
-from .grammar import read_grammar
+from .grammar import Writer, read_grammar, read_themes
 from .wordings import word_question
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _LONGEST_ANSWER = 32  # words
 _LONGEST_QUOTE = 8
 _OFF_TOPIC_SHARE = 0.3  # of the questions without an answer
+_UNLISTED_SHARE = 0.35  # of those about a price list: they name an item that is not on it
 _TRIES = 12
 
 
@@ -121,6 +122,10 @@ class Asker:
                     return Asked(question, fact.answer, self._table[field].get("type", field))
 
     def ask_in_vain(self) -> Asked:
+        if "price:2" in self._texts and self._rng.random() < _UNLISTED_SHARE:
+            item = Writer(self._rng.choice(read_themes(self._made_up.kind)), self._rng).write("ware")
+            if f" {item.split()[0].lower()}" not in self._picture_text:
+                return Asked(word_question("price", self._rng, **self._as_typed({"the_item": item})), "", "price")
         # What a neighbouring board holds is neither a right answer nor clearly a wrong one.
         held = {name.partition(":")[0] for name in self._texts}
         own = self._rng.random() < 0.65

@@ -1,9 +1,7 @@
 """Making up a picture's text, without drawing it."""
 
 import random
-from collections import ChainMap
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -15,7 +13,7 @@ from .blocks import Block
 from .camera import Camera
 from .corpus import Corpus
 from .fields import Field, find_fields
-from .grammar import Writer, read_grammar
+from .grammar import Writer, read_grammar, read_themes
 from .markup import MarkedWord
 from .questions import Asked, Asker
 from .typesetting import typeset
@@ -43,20 +41,9 @@ class MadeUpScene:
         return [asker.ask_in_vain() if rng.random() < unanswerable else asker.ask() for _ in range(count)]
 
 
-@cache
-def _themes(kind: str) -> list[dict[str, str]]:
-    """All the rules for each theme, such as a trade, as many times over as its weight."""
-    grammar = read_grammar(kind)
-    return [
-        rules
-        for theme in grammar.get("themes", [{}])
-        for rules in [dict(ChainMap(theme, grammar["rules"], read_grammar("common")))] * theme.get("weight", 1)
-    ]
-
-
 def _make_board(kind: str, rng: random.Random, corpus: Corpus | None) -> tuple[Block, str]:
     settings = read_grammar(kind)
-    writer = Writer(rng.choice(_themes(kind)), rng, corpus)
+    writer = Writer(rng.choice(read_themes(kind)), rng, corpus)
     aspect = rng.uniform(*settings["aspect"]) if "aspect" in settings else None
     description = " ".join(split_words(writer.write("board")))
     return typeset(description, rng, settings["flush_left"], aspect), writer.write("noun")
