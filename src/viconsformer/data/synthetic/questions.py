@@ -125,7 +125,8 @@ class Asker:
         if "price:2" in self._texts and self._rng.random() < _UNLISTED_SHARE:
             item = Writer(self._rng.choice(read_themes(self._made_up.kind)), self._rng).write("ware")
             if f" {item.split()[0].lower()}" not in self._picture_text:
-                return Asked(word_question("price", self._rng, **self._as_typed({"the_item": item})), "", "price")
+                mentions = self._as_typed({"the_item": item})
+                return Asked(word_question("price", self._rng, False, **mentions), "", "price")
         # What a neighbouring board holds is neither a right answer nor clearly a wrong one.
         held = {name.partition(":")[0] for name in self._texts}
         own = self._rng.random() < 0.65
