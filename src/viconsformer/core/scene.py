@@ -219,7 +219,7 @@ class Scene:
             raise InputError('no "texts", "labels" or "regions". For a picture without text, write "texts": [].')
         if "texts" in record and "labels" in record:
             raise InputError('both "texts" and "labels". Put the objects\' labels and boxes under "regions".')
-        fields = {name: record.get(name) for name in ("width", "height", "extractors")}
+        fields: dict[str, Any] = {name: record.get(name) for name in ("width", "height", "extractors")}
         if "texts" in record:
             fields |= {
                 key: record[key] for key in ("texts", "boxes", "scores", "features", "line_ids") if key in record

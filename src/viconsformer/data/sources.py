@@ -62,7 +62,7 @@ def _levels(root: Path) -> Iterator[list[Readable]]:
 
 
 def find_splits(root: Path) -> dict[str, Readable]:
-    """The question files named after `train`, `dev` and `test`. `test_gt`, which has the answers, goes before `test`."""
+    """The question files named after `train`, `dev` and `test`. `test_gt`, with answers, goes before `test`."""
     for files in _levels(root):
         named = [
             (file, set(re.split(r"[^a-z]+", file.name.lower())))

@@ -1,5 +1,7 @@
 """The models. Importing this registers them with the Auto classes of transformers."""
 
+from typing import Any
+
 from transformers import AutoConfig, AutoModelForVisualQuestionAnswering, AutoProcessor
 
 from ..processing.classification import PATProcessor
@@ -18,7 +20,10 @@ __all__ = [
     "ViConsFormerProcessor",
 ]
 
-ARCHITECTURES = {"viconsformer": (ViConsFormerForTextVQA, ViConsFormerProcessor), "pat": (PATForVQA, PATProcessor)}
+ARCHITECTURES: dict[str, tuple[Any, Any]] = {
+    "viconsformer": (ViConsFormerForTextVQA, ViConsFormerProcessor),
+    "pat": (PATForVQA, PATProcessor),
+}
 
 for _name, (_model, _processor) in ARCHITECTURES.items():
     AutoConfig.register(_name, _model.config_class)

@@ -21,12 +21,14 @@ class ClassificationConfig(VQAConfig):
     Args:
         vocab_size: words that questions may use.
         word_vector_size: the width of their vectors.
+        hidden_size: the width of the fused vector.
         region_vocab_size: object labels, with one more for "unknown".
         label_smoothing: in the loss. Not in the paper.
     """
 
     vocab_size: int = 2000
     word_vector_size: int = 300
+    hidden_size: int = 512
     region_feature_size: int = 2048
     region_vocab_size: int = 1
     label_smoothing: float = 0.0
@@ -56,10 +58,10 @@ def _vocabulary_fields(processor: PATProcessor) -> dict[str, Any]:
 class ClassificationVQAModel(VQAModel):
     """A subclass fuses the word vectors and the regions into one vector in `fuse`, and calls `post_init`."""
 
-    def __init__(self, config: ClassificationConfig, fused_size: int) -> None:
+    def __init__(self, config: ClassificationConfig) -> None:
         super().__init__(config)
         self.words = nn.Embedding(config.vocab_size, config.word_vector_size, padding_idx=config.pad_token_id)
-        self.classifier = nn.Linear(fused_size, config.num_labels)
+        self.classifier = nn.Linear(config.hidden_size, config.num_labels)
 
     @classmethod
     def from_scratch(

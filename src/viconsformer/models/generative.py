@@ -101,6 +101,11 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         self.pointer = Pointer(config.text_config.d_model) if config.use_pointer else None
         self.generation_config.max_new_tokens = DEFAULT_MAX_NEW_TOKENS
 
+    def post_init(self) -> None:
+        super().post_init()
+        # Tied weights are saved once. Unless they are named here, `Trainer` warns that checkpoints lack them.
+        self._keys_to_ignore_on_save = set(self.all_tied_weights_keys)
+
     def fuse(self, *args: Any, **inputs: Any) -> tuple[Tensor, Tensor, Tensor, Any]:
         """Return the encoder's mask and embeddings, the token at each position or -1, and any constituent scores."""
         raise NotImplementedError

@@ -38,7 +38,7 @@ def pad_to_longest(arrays: Sequence[np.ndarray], value: int = 0) -> np.ndarray:
     shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
     batch = np.full((len(arrays), *shape), value, dtype=arrays[0].dtype)
     for row, array in enumerate(arrays):
-        batch[(row, *map(slice, array.shape))] = array
+        batch[row, ...][tuple(slice(size) for size in array.shape)] = array
     return batch
 
 

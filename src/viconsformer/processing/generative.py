@@ -10,10 +10,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from transformers import PreTrainedTokenizerFast
 
+from ..core.alignment import align
 from ..core.answer import Answer, Prediction
 from ..core.scene import Scene
 from ..core.versions import CHECKPOINT_FORMAT
-from ..core.alignment import align
 from .base import Example, VQAProcessor, pad_to_longest, question_words, take_rows
 from .layout import Layout
 from .subwords import Speller

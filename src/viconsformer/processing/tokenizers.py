@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from sentencepiece.sentencepiece_model_pb2 import ModelProto, TrainerSpec
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 from transformers import PreTrainedTokenizerFast
+from transformers.convert_slow_tokenizer import import_protobuf
 from transformers.tokenization_utils_base import generate_merges
 from transformers.utils import cached_file
 
@@ -60,10 +60,11 @@ def word_tokenizer(words: Iterable[str]) -> PreTrainedTokenizerFast:
 
 
 def _from_sentencepiece(path: Path) -> Tokenizer:
-    proto = ModelProto.FromString(path.read_bytes())
+    proto = import_protobuf().ModelProto.FromString(path.read_bytes())
+    model: models.Model
     scores = {piece.piece: piece.score for piece in proto.pieces}
     fallback = proto.trainer_spec.byte_fallback
-    if proto.trainer_spec.model_type == TrainerSpec.BPE:
+    if proto.trainer_spec.model_type == proto.trainer_spec.BPE:
         vocab = {piece: index for index, piece in enumerate(scores)}
         model = models.BPE(vocab, generate_merges(vocab, scores), unk_token=UNKNOWN, byte_fallback=fallback)
     else:

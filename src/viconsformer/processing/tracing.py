@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from ..core.alignment import align
 from ..core.answer import Prediction
 from ..core.scene import Word
 from ..core.text import normalize
-from ..core.alignment import align
 from .subwords import Speller
 
 

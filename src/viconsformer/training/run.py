@@ -11,9 +11,9 @@ from ..core.question import Question
 from ..data.augmentation import Augmentation, Augmenter
 from ..data.predictions import write_predictions
 from ..metrics import score_questions
-from ..processing.checks import check_data
 from ..models.base import VQAModel
 from ..processing.base import VQAProcessor
+from ..processing.checks import check_data
 from ..processing.collation import VQACollator
 from ..processing.generative import ViConsFormerProcessor
 from .arguments import training_arguments

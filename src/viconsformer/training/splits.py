@@ -42,5 +42,5 @@ def load_splits(recipe: Recipe) -> Splits:
         require_answers(questions, files[name])
     if "dev" not in read:
         read["train"], read["dev"] = split_off_dev(read["train"], recipe.dev_share, recipe.dev_by_picture)
-    scenes = load_scenes(*recipe.scenes or [root if root.is_dir() else root.parent])
+    scenes = load_scenes(*recipe.scenes or [str(root if root.is_dir() else root.parent)])
     return Splits(read["train"], read["dev"], read.get("test", []), scenes)

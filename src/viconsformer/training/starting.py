@@ -64,13 +64,13 @@ def start_model(recipe: Recipe, splits: Splits, say: Callable[[str], None]) -> t
     """Every vocabulary comes from the training split alone."""
     questions = [question.question for question in splits.train]
     answers = [answer for question in splits.train for answer in question.answers]
-    model: Any
     if recipe.model:
         model, processor = load_checkpoint(recipe.model, **recipe.config)
         found = _survey(splits, model.config.use_grid)
-        return model.extended(processor.replace(**recipe.processor), questions + found.texts, answers, found.labels)
+        texts = questions + found.texts if processor.scene_needs.text else questions
+        return model.extended(processor.replace(**recipe.processor), texts, answers, found.labels)
 
-    model_class: Any = ARCHITECTURES[recipe.architecture][0]
+    model_class = ARCHITECTURES[recipe.architecture][0]
     writes = issubclass(model_class, GenerativeVQAModel)
     found = _survey(splits, recipe.config.get("use_grid", False))
     settings = {"processor_settings": recipe.processor, **_fitted_config(recipe, found, writes, say)}

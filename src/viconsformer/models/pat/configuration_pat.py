@@ -22,7 +22,6 @@ class PATConfig(ClassificationConfig):
 
     model_type = "pat"
 
-    hidden_size: int = 512
     num_hidden_layers: int = 4
     num_attention_heads: int = 8
     intermediate_size: int = 2048

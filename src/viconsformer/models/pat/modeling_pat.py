@@ -55,8 +55,8 @@ class PATForVQA(ClassificationVQAModel):
     _no_split_modules = ["PATLayer"]  # noqa: RUF012
 
     def __init__(self, config: PATConfig) -> None:
+        super().__init__(config)
         size = config.hidden_size
-        super().__init__(config, size)
         self.question = _question_encoder(config)
         self.regions = RegionEmbedding(config)
         self.input_dropout = nn.Dropout(config.input_dropout)

@@ -1,0 +1,1 @@
+"""A picture in, a scene out. Engines are imported on first use."""

@@ -1,0 +1,40 @@
+import pytest
+import torch
+from helpers import write_json
+
+from viconsformer import Regions
+from viconsformer.cli import main
+from viconsformer.data.scenes import write_scenes_file
+from viconsformer.data.synthetic import make_data_set
+
+torch.set_num_threads(1)  # the models are too small to gain from more
+
+
+@pytest.fixture(scope="session")
+def data_folder(tmp_path_factory):
+    """Made-up signs with objects, in ViTextVQA's layout. No split's size is a multiple of two."""
+    folder, scenes = tmp_path_factory.mktemp("data"), {}
+    for seed, (split, count) in enumerate({"train": 11, "dev": 3, "test": 3}.items()):
+        questions, part = make_data_set(count, seed)
+        questions = questions[: 3 * count]
+        annotations = [question._asdict() | {"answers": list(question.answers)} for question in questions]
+        write_json(folder / f"{split}.json", {"annotations": annotations})
+        for index, (name, scene) in enumerate(part.items()):
+            labels = ["person", "car", f"only in {split}"][: index % 4]
+            scenes[name] = scene.replace(regions=Regions(labels, [[0.1, 0.2, 0.5, 0.9]] * len(labels)))
+    write_scenes_file(folder / "scenes.jsonl", scenes)
+    return folder
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process, check its exit status, and return what it printed."""
+
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        code = main(list(map(str, arguments)))
+        printed = capsys.readouterr()
+        assert code == status, printed.err
+        return printed.out if status == 0 else printed.err
+
+    return run

@@ -1,0 +1,151 @@
+import gzip
+import json
+import zipfile
+
+import huggingface_hub
+import numpy as np
+import pytest
+from helpers import SHARED, needs_shared, write_json
+
+from viconsformer import InputError, load_questions, load_scenes, load_word_vectors
+from viconsformer.core.question import Question
+from viconsformer.data.predictions import read_predictions, write_predictions
+from viconsformer.data.questions import read_questions
+from viconsformer.data.sources import find_splits
+from viconsformer.data.splits import split_off_dev
+
+RECORD = {"image_id": 7, "question": "giá bao nhiêu?"}
+IMAGES = [{"id": 7, "filename": "7.jpg"}]
+VITEXTVQA = {"images": IMAGES, "annotations": [{"id": 3, **RECORD, "answers": ["1.50"]}]}
+EXPECTED = Question("3", "7", "giá bao nhiêu?", ("1.50",), "", "7.jpg")
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        (VITEXTVQA, ""),
+        ({"images": IMAGES, "annotations": [{"id": 3, **RECORD, "answers": ["1.50"], "QA-type": 0}]}, "0"),
+        ({"images": {"7": "7.jpg"}, "annotations": {"3": {**RECORD, "answer": "1.50"}}}, ""),
+        ({"images": IMAGES, "annotations": [{"id": 3, **RECORD, "answer": "1.50"}]}, ""),
+    ],
+)
+def test_every_json_layout_is_read(tmp_path, content, kind):
+    assert read_questions(write_json(tmp_path / "q.json", content)) == [EXPECTED._replace(type=kind)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",question,answer,img_id,type\n3, giá bao nhiêu? ,0912 ,7,1\n4,gì,NA,8,2\n",
+        "\ufeffViVQA\r\n\r\n;Question;ANSWER;Img ID;Type;note\r\n3;giá bao nhiêu?;0912;7;1;a,b\r\n"
+        ";;;;;\r\n4;gì;NA;8;2\r\n",
+        '"id"\t"question"\t"answer"\t"image_id"\t"type"\n3\tgiá bao nhiêu?\t0912\t7\tnumber\n4\tgì\tNA\t8\tcolour',
+    ],
+)
+def test_tables_are_read_however_they_were_saved(tmp_path, text):
+    (tmp_path / "q.csv").write_text(text, encoding="utf-8", newline="")
+    assert read_questions(tmp_path / "q.csv") == [
+        Question("3", "7", "giá bao nhiêu?", ("0912",), "number"),
+        Question("4", "8", "gì", ("NA",), "colour"),
+    ]
+
+
+def test_a_workbook_gives_numbers_as_it_shows_them(tmp_path):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for row in (["Ảnh", "Câu hỏi", "Trả lời"], [7, "giá", 1.5], [7, "số", 912345678]):
+        book.active.append(row)
+    book.active["C2"].number_format, book.active["C3"].number_format = "0.00", "0000000000"
+    book.save(tmp_path / "q.xlsx")
+    assert [question.answers for question in read_questions(tmp_path / "q.xlsx")] == [("1.50",), ("0912345678",)]
+
+
+def test_a_hidden_split_has_no_answers(tmp_path):
+    hidden = {"annotations": [{"id": 3, **RECORD, "answers": ["your answer"]}]}
+    assert read_questions(write_json(tmp_path / "q.json", hidden))[0].answers == ()
+
+
+def test_vitextvqas_test_split_is_the_one_with_answers(tmp_path):
+    for name in ("train", "dev", "test", "test_gt"):
+        write_json(tmp_path / f"ViTextVQA_{name}.json", VITEXTVQA)
+    assert [file.name[10:-5] for file in find_splits(tmp_path).values()] == ["train", "dev", "test_gt"]
+
+
+def test_a_hub_id_gives_a_dataset_from_inside_its_zip(tmp_path, monkeypatch):
+    def snapshot_download(repository, repo_type, allow_patterns):
+        assert (repository, repo_type) == ("someone/ViOCRVQA", "dataset")
+        if "*.zip" in allow_patterns:
+            with zipfile.ZipFile(tmp_path / "data_ViOCRVQA.zip", "w") as archive:
+                archive.writestr("data/dev.json", json.dumps(VITEXTVQA))
+                archive.writestr("__MACOSX/data/._dev.json", "")
+        return str(tmp_path)
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
+    assert load_questions("someone/ViOCRVQA", "dev").to_list() == [EXPECTED._asdict() | {"answers": ["1.50"]}]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("q.json", json.dumps({"annotations": 2 * VITEXTVQA["annotations"]}), "annotation 2: the id '3' is used twice"),
+        ("q.json", '{"annotations": [{"id": 1, "image_id": 1}]}', "annotation 1: its question is missing"),
+        ("q.json", '{"annotations": [', "not valid JSON"),
+        ("q.csv", "image_id,question,answer\n1,gì,a,b\n", "line 2: 4 cells under 3"),
+        ("q.csv", 'image_id,question,answer\n1,"gì,a\n2,gì,b\n', "line 2.*quotation"),
+        ("q.csv", "a,b\n1,2\n", "no header row"),
+        ("q.csv", "image_id,question\n1,gì\n".encode("utf-16"), "not UTF-8"),
+        ("s.jsonl", '\n{"image_id": 4, "texts": ["a"], "boxes": []}', r"line 2 \(image 4\): 1 texts but 0 boxes"),
+        ("s.jsonl", 2 * '{"image_id": 4, "texts": []}\n', "line 2.*earlier line"),
+    ],
+)
+def test_a_fault_is_named_with_its_file_and_record(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        (load_scenes if name == "s.jsonl" else read_questions)(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.csv"])
+def test_answers_survive_their_file(tmp_path, name):
+    answers = {"1": 'phở, "bò"', "2": "", "3": "=0912", "4": "NA"}
+    write_predictions(tmp_path / name, answers)
+    assert read_predictions(tmp_path / name) == answers
+
+
+def test_dev_shares_no_picture_with_train():
+    questions = [Question(str(index), str(index // 3), "gì") for index in range(60)]
+    train, dev = split_off_dev(questions, 0.25)
+    assert len(dev) == 15 and sorted(train + dev) == sorted(questions)
+    assert not {question.image_id for question in train} & {question.image_id for question in dev}
+
+
+@pytest.mark.parametrize("name", ["plain.txt", "cc.vi.vec.gz", "word2vec.bin"])
+def test_word_vectors_are_matched_through_the_normaliser(tmp_path, name):
+    table = {"Mèo": [9, 9], "mèo": [1, 2], "hoà": [3, 4], "con_mèo": [5, 6], "chó": [7, 8]}
+    text = "".join(f"{word} {x} {y} \n" for word, (x, y) in table.items())
+    contents = {
+        "plain.txt": (text + "con số 0 0\n").encode(),
+        "cc.vi.vec.gz": gzip.compress(f"5 2\n{text}".encode()),
+        "word2vec.bin": b"5 2\n"
+        + b"".join(f"{word} ".encode() + np.float32(row).tobytes() for word, row in table.items()),
+    }
+    (tmp_path / name).write_bytes(contents[name])
+    vectors = load_word_vectors(tmp_path / name, ["Con mèo hòa?"])
+    assert {word: row.tolist() for word, row in vectors.items()} == {"mèo": [1, 2], "hòa": [3, 4], "con_mèo": [5, 6]}
+
+
+def test_a_fasttext_model_covers_unseen_words(tmp_path):
+    from gensim.models.fasttext import FastText, save_facebook_model
+
+    model = FastText([["con", "mèo"]], vector_size=4, min_count=1, bucket=50, workers=1)
+    save_facebook_model(model, str(tmp_path / "model.bin"))
+    vectors = load_word_vectors(tmp_path / "model.bin", ["con mẹo"])
+    assert set(vectors) == {"con", "mẹo"}
+    np.testing.assert_allclose(vectors["mẹo"], model.wv["mẹo"], atol=1e-6)
+
+
+@needs_shared
+def test_the_real_files_are_read_whole():
+    assert len(read_questions(SHARED / "vivqa", "test")) == 3001
+    assert len(read_questions(SHARED / "book-covers", "train")) == 5678
+    assert len(load_scenes(SHARED / "book-covers")) >= 979 + 170 + 204

@@ -1,0 +1,138 @@
+"""One suite over every model and every row of the papers' ablations."""
+
+from functools import partial
+
+import pytest
+import torch
+from helpers import QUESTIONS, batch, read_json, run_python, scenes, tiny_pat, tiny_viconsformer, write_json
+from transformers import AutoModelForVisualQuestionAnswering, AutoProcessor
+
+from viconsformer import InputError, answer
+from viconsformer.models.checkpoints import load_checkpoint
+
+FEATURES = {"scene_feature_size": 5, "region_feature_size": 6}
+MODELS = {
+    "paper": partial(tiny_viconsformer, **FEATURES, use_region_labels=True),
+    "text alone": partial(tiny_viconsformer, use_region_boxes=False),
+    "A alone": partial(tiny_viconsformer, use_constituent_scores=False),
+    "C alone": partial(tiny_viconsformer, use_attention_scores=False),
+    "no tokens": partial(tiny_viconsformer, **FEATURES, use_scene_tokens=False),
+    "additions": partial(
+        tiny_viconsformer, use_pointer=True, use_layout=True, constituent_layers=3, untied_output=True
+    ),
+    "pat": tiny_pat,
+    "pat, no hierarchy": partial(tiny_pat, question_encoder="none"),
+    "pat, lstm": partial(tiny_pat, question_encoder="lstm", parallel=False),
+    "pat, no unigrams": partial(tiny_pat, use_unigram_convolution=False),
+    "pat, labels": partial(tiny_pat, region_feature_size=0, use_region_labels=True, use_region_counts=True),
+    "pat, boxes": partial(tiny_pat, region_feature_size=0, use_region_boxes=True),
+}
+
+
+@pytest.fixture(params=MODELS)
+def pair(request):
+    return MODELS[request.param]()
+
+
+def gradients(model, inputs, **options):
+    model.zero_grad()
+    model(**inputs, **options).loss.backward()
+    return {name: parameter.grad for name, parameter in model.named_parameters()}
+
+
+def test_every_weight_learns(pair):
+    model, processor = pair
+    found = gradients(model, batch(processor))
+    assert [name for name, grad in found.items() if not (grad.isfinite().all() and grad.any())] == []
+
+
+def test_an_empty_scene_reaches_every_weight_as_distributed_training_needs(pair):
+    model, processor = pair
+    found = gradients(model, batch(processor, [2]))
+    assert [name for name, grad in found.items() if grad is None or not grad.isfinite().all()] == []
+
+
+def test_logits_do_not_depend_on_the_batch_or_its_padding(pair):
+    model, processor = pair
+    together = model(**batch(processor)).logits
+    for row in range(4):
+        alone = model(**batch(processor, [row])).logits[0]
+        torch.testing.assert_close(together[row, : len(alone)], alone, atol=1e-4, rtol=1e-4)
+
+
+def test_answers_do_not_depend_on_the_batch_and_keep_their_order(pair):
+    together = answer(*pair, QUESTIONS, scenes())
+    alone = [answer(*pair, question, scene)[0] for question, scene in zip(QUESTIONS, scenes(), strict=True)]
+    assert [each.text for each in together] == [each.text for each in alone]
+    assert [each.score for each in together] == pytest.approx([each.score for each in alone], rel=1e-2)
+
+
+def test_accumulated_losses_add_up_to_the_whole_batchs(pair):
+    model, processor = pair
+    whole = batch(processor)
+    count = (whole["labels"] != -100).sum()
+    parts = [model(**batch(processor, rows), num_items_in_batch=count).loss for rows in ([0], [1, 2, 3])]
+    torch.testing.assert_close(sum(parts), model(**whole).loss)
+
+
+def test_gradient_checkpointing_gives_the_same_gradients(pair):
+    model, processor = pair
+    expected = gradients(model.train(), batch(processor))
+    model.gradient_checkpointing_enable()
+    assert model.is_gradient_checkpointing
+    torch.testing.assert_close(gradients(model, batch(processor)), expected)
+
+
+def test_bf16_is_close_to_float32(pair):
+    model, processor = pair
+    expected = model(**batch(processor)).loss.item()
+    with torch.autocast("cpu", torch.bfloat16):
+        mixed = model(**batch(processor)).loss
+    mixed.backward()
+    assert mixed.item() == pytest.approx(expected, rel=0.05)
+    assert model.to(torch.bfloat16)(**batch(processor)).loss.item() == pytest.approx(expected, rel=0.05)
+
+
+def test_the_auto_classes_load_what_was_saved(pair, tmp_path):
+    model, processor = pair
+    model.save_pretrained(tmp_path)
+    processor.save_pretrained(tmp_path)
+    loaded = AutoModelForVisualQuestionAnswering.from_pretrained(tmp_path)
+    loaded_processor = AutoProcessor.from_pretrained(tmp_path)
+    assert (type(loaded), type(loaded_processor)) == (type(model), type(processor))
+    torch.testing.assert_close(loaded(**batch(loaded_processor)).logits, model(**batch(processor)).logits)
+    assert [each.text for each in answer(loaded, loaded_processor, QUESTIONS, scenes())] == [
+        each.text for each in answer(*pair, QUESTIONS, scenes())
+    ]
+
+
+@pytest.mark.parametrize("build", [tiny_viconsformer, tiny_pat])
+@pytest.mark.parametrize("file_name", ["config.json", "processor_config.json"])
+def test_a_newer_format_is_refused(build, file_name, tmp_path):
+    for part in build():
+        part.save_pretrained(tmp_path)
+    saved = read_json(tmp_path / file_name)
+    assert saved["format_version"] == 1
+    write_json(tmp_path / file_name, saved | {"format_version": 2})
+    with pytest.raises(InputError, match="Upgrade viconsformer"):
+        load_checkpoint(tmp_path)
+
+
+def test_answering_turns_dropout_off_and_back_on():
+    model, processor = tiny_pat(dropout=0.5)
+    expected = answer(model, processor, QUESTIONS, scenes())
+    assert answer(model.train(), processor, QUESTIONS, scenes()) == expected
+    assert model.training
+
+
+@pytest.mark.slow
+def test_the_package_is_light_until_a_model_is_named():
+    script = """
+import sys, viconsformer, viconsformer.cli
+from viconsformer import Scene, score
+assert not {"torch", "transformers", "datasets"} & set(sys.modules)
+from viconsformer import PATProcessor
+from transformers import AutoConfig
+print(type(AutoConfig.for_model("viconsformer")).__name__)
+"""
+    assert "ViConsFormerConfig" in run_python("-c", script)
