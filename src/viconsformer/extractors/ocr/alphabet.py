@@ -1,0 +1,17 @@
+"""What the OCR can write. The shipped head depends on this order."""
+
+import string
+
+import numpy as np
+
+from ...core.text import ACCENTED_LETTERS
+
+FOREIGN_LETTERS = "äçëïñöüÄÇËÏÑÖÜ"
+BLANK = 0  # CTC's "nothing new in this frame"
+ALPHABET = (
+    "\0 " + string.digits + string.ascii_letters + ACCENTED_LETTERS + FOREIGN_LETTERS + "!\"#%&'()*+,-./:;=?@_|•°$"
+)
+
+# Reading ignores case at first, so that doubt between "o" and "O" does not count against either.
+CASELESS = "".join(dict.fromkeys(ALPHABET.lower()))
+FOLD_CASE = np.array([[character == caseless for caseless in CASELESS] for character in ALPHABET.lower()], np.float32)
