@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import torch
 from tokenizers import SentencePieceBPETokenizer
-from transformers import AutoConfig, AutoModelForSeq2SeqLM
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, DetrConfig, DetrForObjectDetection, ResNetConfig
 
 from viconsformer import PATForVQA, Regions, Scene, ViConsFormerForTextVQA, normalize
 from viconsformer.data.synthetic import make_data_set
@@ -157,3 +157,17 @@ def hub_model(name):
         return snapshot_download(name, allow_patterns=["*.json", "*.safetensors", "*.model"])
     except Exception as error:
         pytest.skip(f"{name} cannot be downloaded: {type(error).__name__}")
+
+
+def save_tiny_detr(folder):
+    """A detector that sees three cats in anything."""
+    torch.manual_seed(0)
+    backbone = ResNetConfig(embedding_size=4, hidden_sizes=[8] * 4, depths=[1] * 4, out_features=["stage4"])
+    sizes = {
+        f"{part}_{name}": size for part in ("encoder", "decoder") for name, size in (("layers", 1), ("ffn_dim", 8))
+    }
+    config = DetrConfig(backbone_config=backbone, d_model=16, num_queries=3, id2label={0: "cat", 1: "dog"}, **sizes)
+    model = DetrForObjectDetection(config)
+    model.class_labels_classifier.bias.data[0] = 10
+    model.save_pretrained(folder)
+    write_json(folder / "preprocessor_config.json", {"image_processor_type": "DetrImageProcessor"})

@@ -7,13 +7,24 @@ from helpers import read_json, run_python, write_json
 from safetensors.torch import load_file
 
 from viconsformer.cli import main
+from viconsformer.core.answer import Answer
 from viconsformer.models.checkpoints import load_checkpoint
 from viconsformer.training.trainer import VQATrainer
 
 SHORT = ["--max_steps", 6, "--batch_size", 8, "--warmup_steps", 0, "--use_cpu", "--bf16", "false"]
 TINY = {
     "book-covers": ["--d_model", 16, "--d_kv", 4, "--d_ff", 16, "--num_layers", 1, "--max_new_tokens", 6, *SHORT],
-    "vivqa-small": ["--hidden_size", 16, "--intermediate_size", 16, "--num_hidden_layers", 1, *SHORT],
+    "vivqa-small": [
+        "--hidden_size",
+        16,
+        "--word_vector_size",
+        16,
+        "--intermediate_size",
+        16,
+        "--num_hidden_layers",
+        1,
+        *SHORT,
+    ],
 }
 
 
@@ -72,11 +83,11 @@ def test_vocabularies_come_from_the_training_split_alone(cli, data_folder, tmp_p
 
 
 def test_training_stops_early_and_keeps_the_best_checkpoint(cli, data_folder, tmp_path, monkeypatch):
-    rounds = iter([False, True, False, False, False, False])
+    rounds = iter([False, True])
 
-    def answer(self, questions):
-        right = next(rounds)
-        return [question.answers[0] if right else "" for question in questions]
+    def answer(self, questions, **options):
+        right = next(rounds, False)
+        return [Answer(question.answers[0] if right else "", 0.5) for question in questions]
 
     monkeypatch.setattr(VQATrainer, "answer", answer)
     cli(*command("vivqa-small", data_folder, tmp_path, "--max_steps", 50, "--eval_steps", 1, "--patience", 2))
@@ -110,7 +121,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(cli, data_folder, tmp_path, m
 def test_two_processes_make_the_same_updates_and_answer_each_question_once(cli, data_folder, tmp_path, recipe):
     # Plain SGD without clipping, since Adam would hide a gradient that is too large by a constant factor.
     more = ["--optim", "sgd", "--learning_rate", 0.02, "--max_grad_norm", 0, "--load_best_model_at_end", "false"]
-    more += ["--input_dropout", 0] if recipe == "vivqa-small" else ["--gradient_checkpointing"]
+    more += ["--vector_dropout", 0, "--word_dropout", 0] if recipe == "vivqa-small" else ["--gradient_checkpointing"]
     cli(*command(recipe, data_folder, tmp_path / "one", *more))
     two = command(recipe, data_folder, tmp_path / "two", *more, "--max_device_batch_size", 2)
     printed = run_python("-m", "viconsformer", *two, processes=2)

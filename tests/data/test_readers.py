@@ -149,3 +149,9 @@ def test_the_real_files_are_read_whole():
     assert len(read_questions(SHARED / "vivqa", "test")) == 3001
     assert len(read_questions(SHARED / "book-covers", "train")) == 5678
     assert len(load_scenes(SHARED / "book-covers")) >= 979 + 170 + 204
+
+
+def test_a_sheet_may_have_a_column_for_each_question(tmp_path):
+    (tmp_path / "q.csv").write_text("STT,Ảnh,Tên quán?,Số điện thoại?\n1,a.jpg,Hoa Mai,\n", encoding="utf-8")
+    found = [(each.image_id, each.question, each.answers) for each in read_questions(tmp_path / "q.csv")]
+    assert found == [("a.jpg", "Tên quán?", ("Hoa Mai",)), ("a.jpg", "Số điện thoại?", ("",))]

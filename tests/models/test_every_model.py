@@ -25,6 +25,15 @@ MODELS = {
     "pat, lstm": partial(tiny_pat, question_encoder="lstm", parallel=False),
     "pat, no unigrams": partial(tiny_pat, use_unigram_convolution=False),
     "pat, labels": partial(tiny_pat, region_feature_size=0, use_region_labels=True, use_region_counts=True),
+    "pat, additions": partial(
+        tiny_pat,
+        use_region_labels=True,
+        use_region_boxes=True,
+        use_region_counts=True,
+        use_answer_words=True,
+        word_vector_size=16,
+        consistency_weight=1.0,
+    ),
     "pat, boxes": partial(tiny_pat, region_feature_size=0, use_region_boxes=True),
 }
 

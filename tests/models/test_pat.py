@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from helpers import QUESTIONS, batch, scenes, tiny_pat
+from helpers import QUESTIONS, TINY_PAT, batch, scenes, tiny_pat
 
 from viconsformer import PATConfig, PATForVQA, Regions, Scene, answer
 
@@ -57,3 +57,24 @@ def test_extending_adds_answers_and_keeps_what_was_learnt():
     assert grown.eval()(**batch(grown_processor)).logits[:, :4].tolist() == [
         pytest.approx(row, abs=1e-5) for row in model(**batch(processor)).logits.tolist()
     ]
+
+
+def test_the_overlap_says_how_much_of_each_answer_the_question_holds():
+    sizes = TINY_PAT | {"word_vector_size": 16, "use_answer_words": True}
+    model, processor = PATForVQA.from_scratch(QUESTIONS, ["con chó", "con mèo", "xe"], **sizes)
+    # "con" is in two answers, so it weighs 1/2 against the 1 of "chó".
+    expected = [[0, 1 / 3, 1], [1, 1, 1], [0, 0, 0]]
+    ids = processor("con mèo ở đâu", Scene(), return_tensors="pt")["input_ids"]
+    np.testing.assert_allclose(model.answer_words.overlap(ids)[0], expected, atol=1e-6)
+
+
+def test_the_consistency_loss_is_the_divergence_between_two_passes():
+    model, processor = tiny_pat(dropout=0.3, consistency_weight=2.0)
+    inputs = batch(processor)
+    labels = inputs.pop("labels")
+    torch.manual_seed(1)
+    passes = [torch.distributions.Categorical(logits=model.train()(**inputs).logits) for _ in range(2)]
+    divergence = torch.distributions.kl_divergence(*passes) + torch.distributions.kl_divergence(*passes[::-1])
+    expected = (2 * divergence - passes[0].log_prob(labels) - passes[1].log_prob(labels)).mean() / 2
+    torch.manual_seed(1)
+    torch.testing.assert_close(model(**inputs, labels=labels).loss, expected)

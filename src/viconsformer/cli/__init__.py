@@ -7,9 +7,17 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..core.errors import InputError
-from . import predict, score, train
+from . import ask, extract, import_features, predict, read, score, train
 
-_COMMANDS = {"train": train, "predict": predict, "score": score}
+_COMMANDS = {
+    "ask": ask,
+    "read": read,
+    "train": train,
+    "predict": predict,
+    "score": score,
+    "extract": extract,
+    "import": import_features,
+}
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,21 +1,29 @@
 """Answer the questions of a data set, and write the answers to a file."""
 
+import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import InputError
+from ..core.messages import say
 from ..data.predictions import check_suffix, read_predictions, write_predictions
-from .shared import add_question_arguments, positive, questions_by_source, quieten_transformers, say
+from .shared import (
+    add_model_arguments,
+    add_question_arguments,
+    answering_options,
+    positive,
+    questions_by_source,
+    quieten_transformers,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_question_arguments(parser)
-    parser.add_argument("--model", required=True, metavar="CHECKPOINT", help="a folder or a Hub id")
-    parser.add_argument("--scenes", required=True, nargs="+", metavar="FILE", help="the pictures' text and regions")
     parser.add_argument("--output", required=True, type=Path, metavar="FILE", help="answers.json or answers.csv")
+    parser.add_argument("--scenes", nargs="+", default=[], metavar="FILE", help="scenes files or feature stores")
+    parser.add_argument("--images", metavar="DIR", help="a folder or zip file of pictures, for what --scenes lacks")
+    add_model_arguments(parser)
     parser.add_argument("--batch_size", type=positive, default=32)
-    parser.add_argument("--num_beams", type=positive, help="for a model that writes its answer")
-    parser.add_argument("--max_new_tokens", type=positive, help="for a model that writes its answer")
 
 
 def _check_output(path: Path) -> None:
@@ -33,12 +41,12 @@ def _check_output(path: Path) -> None:
 
 def run(arguments: Namespace) -> None:
     _check_output(arguments.output)
+    if not (arguments.scenes or arguments.images):
+        raise InputError("the questions need their pictures. Give --images, --scenes or both.")
     sources = questions_by_source(arguments)
+    questions = [question for part in sources.values() for question in part]
 
     from ..data.scenes import load_scenes
-
-    scenes = load_scenes(*arguments.scenes)
-
     from ..models.answering import answer_data_set
     from ..models.checkpoints import load_checkpoint
     from ..models.devices import process_state
@@ -46,17 +54,24 @@ def run(arguments: Namespace) -> None:
 
     quieten_transformers()
     model, processor = load_checkpoint(arguments.model)
-    options = {name: value for name in ("num_beams", "max_new_tokens") if (value := getattr(arguments, name))}
-    if options and not model.can_generate():
-        raise InputError(f"{arguments.model} picks its answers from a list. Leave out --{min(options)}.")
-    for source, questions in sources.items():
-        check_data(source, questions, scenes, processor, say)
-    questions = [question for part in sources.values() for question in part]
+    options = answering_options(arguments, model)
+    # It lasts until the answers are written, so that a stopped run resumes.
+    spare_store = arguments.output.with_name(f".{arguments.output.name}.scenes")
+    if arguments.images:
+        from ..data.extraction import scenes_with_pictures
+
+        scenes = scenes_with_pictures(questions, arguments.scenes, arguments.images, processor.scene_needs, spare_store)
+    else:
+        scenes = load_scenes(*arguments.scenes)
+    for source, part in sources.items():
+        check_data(source, part, scenes, processor)
     state = process_state()
     answers = answer_data_set(model.to(state.device), processor, questions, scenes, arguments.batch_size, **options)
     if state.is_main_process:
         write_predictions(
             arguments.output, {each.id: answer.text for each, answer in zip(questions, answers, strict=True)}
         )
+        if arguments.images:
+            shutil.rmtree(spare_store, ignore_errors=True)
         say(f"Wrote {len(answers)} answers to {arguments.output}")
     state.destroy_process_group()

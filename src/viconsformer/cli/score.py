@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import InputError
+from ..core.messages import say
 from ..data.predictions import read_predictions
 from ..data.questions import require_answers
 from ..metrics import format_scores, score_questions
-from .shared import add_question_arguments, questions_by_source, say
+from .shared import add_question_arguments, questions_by_source
 
 
 def add_arguments(parser: ArgumentParser) -> None:

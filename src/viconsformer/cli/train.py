@@ -16,7 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("recipe", metavar="RECIPE", help=f"a YAML file, or one of: {', '.join(names)}")
     parser.add_argument("--output", type=Path, required=True, metavar="DIR", help="where the model is saved")
     parser.add_argument("--data", metavar="DIR", help="a folder, a question file or a Hub data set")
-    parser.add_argument("--scenes", nargs="+", metavar="FILE", help="scenes files, if they are not in --data")
+    parser.add_argument("--scenes", nargs="+", metavar="FILE", help="scenes files or stores, if they are not in --data")
+    parser.add_argument("--images", metavar="DIR", help="a folder or zip file of pictures, for what --scenes lacks")
     parser.add_argument("--model", metavar="CHECKPOINT", help="a model to fine-tune, or a T5 to use as the backbone")
     parser.add_argument("--overwrite", action="store_true", help="replace a model or a run that --output holds")
     parser.epilog = "Any field of the recipe can follow, such as --max_steps 10 or --use_pointer false."
@@ -43,6 +44,7 @@ def run(arguments: Namespace) -> None:
     given = {
         "data": arguments.data,
         "model": arguments.model,
+        "images": arguments.images,
         "scenes": arguments.scenes and json.dumps(arguments.scenes, ensure_ascii=False),
     }
 

@@ -49,15 +49,26 @@ def read_json(path: Readable) -> Any:
         return parse_json(file.read(), path, parse_int=str, parse_float=str)
 
 
-def write_text(path: Path, text: str) -> None:
-    """Write UTF-8 text. A failed write leaves the file as it was."""
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file that appears whole or not at all. A failed write leaves an earlier one as it was."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
     try:
-        draft.write_text(text, encoding="utf-8", newline="")
+        with draft.open("wb") as file:
+            yield file
         draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot be written ({error.strerror or error}). Check the folder and its free space."
+        ) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with writing(path) as file:
+        file.write(text.encode())
 
 
 def write_json(path: Path, content: Any) -> None:

@@ -74,11 +74,11 @@ def _check_size(width: Any, height: Any) -> None:
             raise InputError(f"{name} is {value!r}. Give the picture's {name} in pixels.")
 
 
-def _without_gaps(record: Mapping[str, Any]) -> dict[str, Any]:
+def _as_json(record: Mapping[str, Any], features: bool) -> dict[str, Any]:
     return {
         key: value.tolist() if isinstance(value, np.ndarray) else list(value) if isinstance(value, tuple) else value
         for key, value in record.items()
-        if value is not None
+        if value is not None and (features or key != "features")
     }
 
 
@@ -117,8 +117,8 @@ class Regions:
             raise InputError(f'found {record!r:.60}. Give an object with "labels", "boxes" or "features".')
         return cls(*map(record.get, ("labels", "boxes", "features", "scores")), width=width, height=height)
 
-    def to_dict(self) -> dict[str, Any]:
-        return _without_gaps({name: getattr(self, name) for name in ("labels", "boxes", "features", "scores")})
+    def to_dict(self, features: bool = True) -> dict[str, Any]:
+        return _as_json({name: getattr(self, name) for name in ("labels", "boxes", "features", "scores")}, features)
 
 
 class Scene:
@@ -234,7 +234,7 @@ class Scene:
                     fields[name] = Regions.from_dict(record[name], fields["width"], fields["height"])
         return cls(**fields)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, features: bool = True) -> dict[str, Any]:
         """The record of a scenes file, less its `image_id`."""
-        parts = {name: getattr(self, name).to_dict() or None for name in ("regions", "grid")}
-        return _without_gaps(self._fields() | parts | {"extractors": self.extractors or None})
+        parts = {name: getattr(self, name).to_dict(features) or None for name in ("regions", "grid")}
+        return _as_json(self._fields() | parts | {"extractors": self.extractors or None}, features)

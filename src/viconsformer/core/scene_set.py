@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from .errors import InputError
+from .errors import InputError, located
 from .scene import Scene
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif", ".avif")
@@ -46,6 +46,19 @@ class PictureIndex:
         return found[0] if found else None
 
 
+def join_scenes(scenes: Sequence[Scene]) -> Scene:
+    """One picture's scene from several, of which one may give the text and another the regions."""
+    if len(scenes) == 1:
+        return scenes[0]
+    givers = {}
+    for part in ("texts", "regions", "grid"):
+        givers[part], *others = [scene for scene in scenes if getattr(scene, part)] or scenes[:1]
+        if others:
+            raise InputError(f"two sources give {part}. Leave one out.")
+    extractors = {part: name for scene in scenes for part, name in scene.extractors.items()}
+    return givers["texts"].replace(regions=givers["regions"].regions, grid=givers["grid"].grid, extractors=extractors)
+
+
 class SceneSet(Mapping[str, Scene]):
     """Each picture's scene, held once however many questions it has, from one source or joined from several.
 
@@ -66,19 +79,8 @@ class SceneSet(Mapping[str, Scene]):
         parts = [source[name] for source, name in names if name is not None]
         if not parts and not self.allow_missing:
             raise InputError(f"{self.name}: no scene for picture {file_name or image_id!r}. Add one.")
-        scene = parts[0] if parts else self._empty
-        for part in parts[1:]:
-            scene = self._joined(scene, part, image_id)
-        return scene
-
-    def _joined(self, first: Scene, second: Scene, image_id: object) -> Scene:
-        for part in ("texts", "regions", "grid"):
-            if len(getattr(first, part)) and len(getattr(second, part)):
-                raise InputError(f"{self.name}: two sources give {part} for picture {image_id!r}. Leave one out.")
-        if second.texts:
-            first, second = second, first
-        visual = {part: getattr(first, part) or getattr(second, part) for part in ("regions", "grid")}
-        return first.replace(**visual, extractors=second.extractors | first.extractors)
+        with located(f"{self.name}, image {image_id}"):
+            return join_scenes(parts) if parts else self._empty
 
     def __getitem__(self, image_id: object) -> Scene:
         if not self.has(image_id) and not self.allow_missing:

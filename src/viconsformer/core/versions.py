@@ -3,6 +3,7 @@
 from .errors import InputError
 
 CHECKPOINT_FORMAT = 1
+STORE_FORMAT = 1
 
 
 def check_format(kind: str, found: object, newest: int) -> None:

@@ -10,11 +10,9 @@ import numpy as np
 
 from ..core.alignment import align
 from ..core.question import Question
-from ..core.scene import Regions, Scene
+from ..core.scene import Scene
 from ..core.scene_set import SceneSet
 from ..core.text import normalize, split_words
-
-UNKNOWN_WORD = "□"
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,6 @@ class Augmentation:
     drop_lines: float = 0.0  # a line that answers nothing goes
     add_lines: float = 0.0  # another picture lends a line that answers nothing, where there is room
     move_boxes: float = 0.0  # how far the picture is stretched and shifted; each box also moves a little
-    hide_question_words: float = 0.0  # a word of the question becomes unknown
 
     def __bool__(self) -> bool:
         return any(astuple(self))
@@ -106,8 +103,8 @@ class Augmenter:
         busy = {scene.words[position].line for position in used - {-1}}
         return _Picture(fields, fixed, [index for index in range(len(scene.lines)) if index not in busy])
 
-    def __call__(self, question: Question, rng: Random) -> tuple[str, Scene, str]:
-        """Return the changed question, scene and answer."""
+    def __call__(self, question: Question, rng: Random) -> tuple[Scene, str]:
+        """Return the changed scene and answer."""
         scene, answer = self.scenes.find(question.image_id, question.file_name), question.answers[0]
         if scene.words:
             picture = self.pictures[question.image_id, question.file_name]
@@ -116,26 +113,24 @@ class Augmenter:
             if answer in picture.fields:
                 answer = " ".join(words[position] for position in picture.fields[answer].positions)
             scene = self._laid_out(scene, words, set(picture.spare_lines) - {scene.words[at].line for at in named}, rng)
-        regions = scene.regions
-        if self.settings.move_boxes and len(regions) and regions.boxes is not None:
-            boxes = _moved(regions.boxes.reshape(-1, 2, 2), self.settings.move_boxes, rng)
-            scene = scene.replace(regions=Regions(regions.labels, boxes, regions.features, regions.scores))
-        hide = self.settings.hide_question_words
-        return (
-            " ".join(UNKNOWN_WORD if rng.random() < hide else word for word in question.question.split()),
-            scene,
-            answer,
-        )
+        return scene, answer
 
     @staticmethod
     def _named_in(question: str, scene: Scene) -> set[int]:
         asked = set(normalize(question).rstrip("?").split())
         return {position for position, word in enumerate(scene.words) if word.text.lower() in asked}
 
+    @staticmethod
+    def _is_free(field: _Field, picture: _Picture, fixed: set[int]) -> bool:
+        """Whether swapping it leaves the questions true. One that quotes it would then ask about nothing."""
+        return picture.fixed.isdisjoint(field.positions) and 2 * len(fixed.intersection(field.positions)) <= len(
+            field.positions
+        )
+
     def _rewritten(self, scene: Scene, picture: _Picture, fixed: set[int], rng: Random) -> list[str]:
         words = [word.text for word in scene.words]
         for field in picture.fields.values():
-            if field.type and rng.random() < self.settings.swap_answers and picture.fixed.isdisjoint(field.positions):
+            if field.type and rng.random() < self.settings.swap_answers and self._is_free(field, picture, fixed):
                 # The start of one answer and the end of another make one that the model has not seen.
                 head, tail = rng.choices(self.answers[field.type, len(field.positions)], k=2)
                 cut = rng.randrange(len(head))

@@ -9,7 +9,7 @@ from ..core.files import Readable, read_json
 from ..core.question import Question
 from ..core.text import split_words
 from .sources import QUESTION_SUFFIXES, find_splits, locate
-from .tables import column_key, read_table
+from .tables import Table, column_key, read_table
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -35,6 +35,7 @@ _COLUMNS = {
     "type": ("type", "qa type", "question type", "loại"),
 }
 _FIELD_OF_COLUMN = {column_key(name): field for field, names in _COLUMNS.items() for name in names}
+_NOT_QUESTIONS = {*_FIELD_OF_COLUMN, *map(column_key, ("stt", "no", "no.", "#", "note", "notes", "ghi chú"))}
 
 Records = Iterator[tuple[str, dict[str, Any]]]  # each with the place that a message names
 
@@ -85,6 +86,19 @@ def _json_records(path: Readable) -> Records:
         )
 
 
+def _questions_in(table: Table, taken: set[int]) -> dict[int, str]:
+    named = {index: name for index, name in enumerate(table.header) if name and index not in taken}
+    return {index: name for index, name in named.items() if column_key(name) not in _NOT_QUESTIONS}
+
+
+def _wide_records(table: Table, image_column: int, asked: dict[int, str]) -> Records:
+    """A row for each picture and a column for each question. A blank cell means "not in the picture"."""
+    for row, (line, cells) in enumerate(table.rows):
+        for number, (column, question) in enumerate(asked.items()):
+            record = {"image_id": cells[image_column], "question": question, "answer": cells[column], "type": question}
+            yield f"line {line}", record | {"id": str(row * len(asked) + number)}
+
+
 def _table_records(path: Readable) -> Records:
     def is_header(keys: list[str]) -> bool:
         return "image_id" in map(_FIELD_OF_COLUMN.get, keys) and sum(map(bool, keys)) > 1
@@ -102,6 +116,9 @@ def _table_records(path: Readable) -> Records:
     unnamed = [index for index, key in enumerate(keys[: min(columns.values())]) if not key]
     if "id" not in columns and unnamed and all(cells[unnamed[-1]] for _, cells in table.rows):
         columns["id"] = unnamed[-1]
+    if not columns.keys() & {"question", "answer"} and (asked := _questions_in(table, set(columns.values()))):
+        yield from _wide_records(table, columns["image_id"], asked)
+        return
     if "question" not in columns:
         raise InputError(f"{path}: no column is headed 'question'. Found: {', '.join(table.header)}.")
     for number, (line, cells) in enumerate(table.rows):

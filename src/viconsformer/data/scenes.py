@@ -9,6 +9,7 @@ from ..core.files import open_text, parse_json, write_text
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
 from .sources import is_clutter, locate
+from .store import STORE_MANIFEST, FeatureStore, is_store
 
 
 def read_scenes_file(path: Path) -> tuple[dict[str, Scene], bool]:
@@ -38,15 +39,26 @@ def write_scenes_file(path: Path, scenes: Mapping[str, Scene]) -> None:
     write_text(path, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
 
 
-def scene_files(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("*.jsonl")) if not is_clutter(path.name)]
+def scene_sources(path: Path) -> list[Path]:
+    """`path` itself if it is a scenes file or a store, or else those that this folder holds."""
+    if not path.is_dir() or is_store(path):
+        return [path]
+    found = [*path.glob("*.jsonl"), *(file.parent for file in path.glob(f"*/{STORE_MANIFEST}"))]
+    return sorted(source for source in found if not is_clutter(source.name))
+
+
+def _read(path: Path) -> tuple[Mapping[str, Scene], bool]:
+    return (FeatureStore(path), False) if path.is_dir() else read_scenes_file(path)
 
 
 def load_scenes(*sources: str | Path) -> SceneSet:
-    """Read scenes files, or all those of a folder or a Hub data set. One may give text and another regions."""
-    paths = [file for path in map(locate, sources) for file in (scene_files(path) if path.is_dir() else [path])]
+    """Read scenes files and feature stores, or all those of a folder or a Hub data set.
+
+    One may give a picture's text, and another its regions.
+    """
+    paths = [found for path in map(locate, sources) for found in scene_sources(path)]
     name = ", ".join(map(str, sources))
     if not paths:
-        raise InputError(f"{name}: no scenes file. Give a .jsonl file, as docs/formats.md describes.")
-    parts, regions_alone = zip(*map(read_scenes_file, paths), strict=True)
+        raise InputError(f"{name}: no scenes. Give a .jsonl file or a feature store as --scenes, or give --images.")
+    parts, regions_alone = zip(*map(_read, paths), strict=True)
     return SceneSet(*parts, name=name, allow_missing=all(regions_alone))

@@ -7,6 +7,9 @@ from torch.nn.functional import gelu
 from .linear import ZeroLinear
 from .masks import group_mean
 
+_LARGEST_COUNT = 15
+_PROMINENT_AREA = 0.15  # of the largest region with the same label
+
 
 class NormedProjection(nn.Module):
     """LN(W x) with T5's norm: one term of ViConsFormer's equations 8 and 9."""
@@ -41,13 +44,20 @@ class LayoutEmbedding(nn.Module):
 class CountEmbedding(nn.Module):
     """How many regions share each region's label. Attention averages, so it cannot count by itself."""
 
-    def __init__(self, hidden_size: int, largest_count: int = 15) -> None:
+    def __init__(self, hidden_size: int, with_boxes: bool) -> None:
         super().__init__()
-        self.counts = nn.Embedding(largest_count + 1, hidden_size)
+        self.every = nn.Embedding(_LARGEST_COUNT + 1, hidden_size)
+        # People count what is in the foreground.
+        self.prominent = nn.Embedding(_LARGEST_COUNT + 1, hidden_size) if with_boxes else None
 
-    def forward(self, name_ids: Tensor, mask: Tensor) -> Tensor:
-        counts = ((name_ids[:, :, None] == name_ids[:, None, :]) & mask[:, None, :]).sum(dim=-1)
-        return self.counts(counts.clamp(max=self.counts.num_embeddings - 1))
+    def forward(self, name_ids: Tensor, mask: Tensor, boxes: Tensor) -> Tensor:
+        alike = (name_ids[:, :, None] == name_ids[:, None, :]) & mask[:, None, :]
+        embedded = self.every(alike.sum(dim=-1).clamp(max=_LARGEST_COUNT))
+        if self.prominent is None:
+            return embedded
+        areas = alike * (boxes[..., 2:] - boxes[..., :2]).prod(dim=-1)[:, None, :]
+        prominent = areas > _PROMINENT_AREA * areas.amax(dim=-1, keepdim=True)
+        return embedded + self.prominent(prominent.sum(dim=-1).clamp(max=_LARGEST_COUNT))
 
 
 class BoxEmbedding(nn.Module):
@@ -60,4 +70,4 @@ class BoxEmbedding(nn.Module):
     def forward(self, boxes: Tensor) -> Tensor:
         sides = (boxes[..., 2:] - boxes[..., :2]).clamp(min=0)
         geometry = torch.cat([boxes, sides, sides.prod(dim=-1, keepdim=True).sqrt()], dim=-1)
-        return self.projection((4 * geometry - 2).to(self.projection.weight.dtype))
+        return self.projection((2 * geometry - 1).to(self.projection.weight.dtype))

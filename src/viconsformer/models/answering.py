@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from accelerate.utils import gather_object
@@ -9,11 +10,12 @@ from torch import nn
 from tqdm.auto import tqdm
 
 from ..core.answer import Answer
+from ..core.calibration import calibrate
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
 from ..processing.base import SceneLike, VQAProcessor
-from .base import VQAModel
+from .base import VQAConfig, VQAModel
 from .devices import process_state
 
 BATCH_SIZE = 32
@@ -41,6 +43,16 @@ def _batches(lengths: dict[int, int], batch_size: int) -> Iterator[list[int]]:
         start += size
 
 
+def _judged(found: Answer, config: VQAConfig, min_score: float | None) -> Answer:
+    """Calibrate the score, and decline an answer that is too weak, or that should have been copied and was not."""
+    score = calibrate(found.score, config.calibration)
+    words = sum(any(map(str.isalnum, word)) for word in found.text.split())
+    invented = getattr(config, "must_copy", False) and len(found.boxes) < words
+    if invented or score < (config.min_score if min_score is None else min_score):
+        return Answer("", score)
+    return replace(found, score=score)
+
+
 def _answer_each(
     model: VQAModel,
     processor: VQAProcessor,
@@ -51,6 +63,8 @@ def _answer_each(
     options: dict[str, Any],
 ) -> dict[int, Answer]:
     lengths = {index: processor.length(*example(index)) for index in indices}
+    options = dict(options)
+    min_score = options.pop("min_score", None)
     answers = {}
     with (
         _evaluating(model),
@@ -61,7 +75,7 @@ def _answer_each(
             inputs = processor(text=questions, scenes=scenes, return_tensors="pt").to(model.device)
             predictions = model.predict(**inputs, **options)
             for index, prediction, scene in zip(batch, predictions, scenes, strict=True):
-                answers[index] = processor.to_answer(prediction, scene)
+                answers[index] = _judged(processor.to_answer(prediction, scene), model.config, min_score)
             bar.update(len(batch))
     return answers
 
@@ -74,7 +88,7 @@ def answer(
     batch_size: int = BATCH_SIZE,
     **options: Any,
 ) -> list[Answer]:
-    """Answer questions about scenes, in the order given. `options` go to `generate`."""
+    """Answer questions about scenes, in the order given. `options` are `min_score`, and those of `generate`."""
     pairs = list(zip(*processor.pair(text, scenes), strict=True))
     answers = _answer_each(model, processor, range(len(pairs)), pairs.__getitem__, batch_size, False, options)
     return [answers[index] for index in range(len(pairs))]

@@ -9,6 +9,7 @@ from torch import nn
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerFast
 
 from ..core.errors import InputError
+from ..core.starters import STARTERS
 from ..core.text import strip_accents
 from ..processing.tokenizers import with_letters
 
@@ -24,7 +25,7 @@ def check_family(config: PreTrainedConfig) -> None:
 def is_backbone(name: str) -> bool:
     """Whether a folder or Hub id holds a bare T5. Whoever loads it reports one that cannot be read."""
     try:
-        return PreTrainedConfig.get_config_dict(name)[0].get("model_type") in T5_FAMILY
+        return name not in STARTERS and PreTrainedConfig.get_config_dict(name)[0].get("model_type") in T5_FAMILY
     except (OSError, ValueError):
         return False
 

@@ -8,6 +8,7 @@ from torch.nn.functional import cross_entropy
 from transformers import PreTrainedConfig, PreTrainedModel
 
 from ..core.answer import Prediction
+from ..core.calibration import UNCALIBRATED
 from ..core.needs import SceneNeeds
 from ..core.versions import CHECKPOINT_FORMAT, check_format
 from ..processing.base import IGNORED
@@ -20,6 +21,8 @@ class VQAConfig(PreTrainedConfig):
         use_region_labels: read the objects' labels.
         use_region_boxes: read the objects' boxes.
         use_grid: read a scene's grid in place of its regions.
+        calibration: what turns the model's probability into an answer's score. `train` fits it on dev.
+        min_score: an answer with a lower score is declined, and left empty.
     """
 
     format_version: int = CHECKPOINT_FORMAT
@@ -27,6 +30,8 @@ class VQAConfig(PreTrainedConfig):
     use_region_labels: bool = False
     use_region_boxes: bool = False
     use_grid: bool = False
+    calibration: list[float] | tuple[float, float] = UNCALIBRATED
+    min_score: float = 0.0
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_format("checkpoint", self.format_version, CHECKPOINT_FORMAT)

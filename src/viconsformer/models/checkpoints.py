@@ -8,14 +8,15 @@ from safetensors import SafetensorError
 from transformers import PreTrainedConfig
 
 from ..core.errors import InputError, located
+from ..core.starters import STARTERS, starter_path
 from ..processing.base import VQAProcessor
 from . import ARCHITECTURES
 from .base import VQAModel
 
 
 def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, VQAProcessor]:
-    """Load a folder or a Hub id. Unlike `from_pretrained`, this refuses weights that do not fit the config."""
-    name = str(name)
+    """Load a starter, a folder or a Hub id. Unlike `from_pretrained`, this refuses to make up missing weights."""
+    name = str(starter_path(name) if isinstance(name, str) and name in STARTERS else name)
     with located(name):
         if not Path(name).is_dir():
             try:

@@ -10,6 +10,9 @@ from torch import Tensor, nn
 from transformers.utils import ModelOutput
 
 from ..core.answer import Prediction
+from ..core.errors import InputError
+from ..layers.answer_words import AnswerWords
+from ..processing.base import IGNORED
 from ..processing.classification import PATProcessor
 from ..processing.tokenizers import word_tokenizer
 from .base import VQAConfig, VQAModel, per_label, summed_cross_entropy
@@ -22,8 +25,14 @@ class ClassificationConfig(VQAConfig):
         vocab_size: words that questions may use.
         word_vector_size: the width of their vectors.
         hidden_size: the width of the fused vector.
+        longest_answer: in words.
         region_vocab_size: object labels, with one more for "unknown".
-        label_smoothing: in the loss. Not in the paper.
+        use_answer_words: also score answers by their words' vectors, and by how much of them the question says.
+        word_dropout: the chance, in training, that a word is read as unknown.
+        label_smoothing: in the loss.
+        consistency_weight: run each example twice in training, and penalise the difference that dropout makes (R-Drop).
+
+    The last four are not in the paper.
     """
 
     vocab_size: int = 2000
@@ -31,9 +40,14 @@ class ClassificationConfig(VQAConfig):
     hidden_size: int = 512
     region_feature_size: int = 2048
     region_vocab_size: int = 1
+    longest_answer: int = 1
+    use_answer_words: bool = False
+    word_dropout: float = 0.0
     label_smoothing: float = 0.0
+    consistency_weight: float = 0.0
     pad_token_id: int = 0
     eos_token_id: int = 1
+    unk_token_id: int = 2
 
 
 @dataclass
@@ -50,6 +64,7 @@ def _vocabulary_fields(processor: PATProcessor) -> dict[str, Any]:
     return {
         "vocab_size": len(processor.tokenizer),
         "region_vocab_size": len(processor.region_labels) + 1,
+        "longest_answer": processor.spell_answers().shape[1],
         "id2label": dict(enumerate(processor.answers)),
         "label2id": {answer: index for index, answer in enumerate(processor.answers)},
     }
@@ -62,6 +77,13 @@ class ClassificationVQAModel(VQAModel):
         super().__init__(config)
         self.words = nn.Embedding(config.vocab_size, config.word_vector_size, padding_idx=config.pad_token_id)
         self.classifier = nn.Linear(config.hidden_size, config.num_labels)
+        self.answer_words = None
+        if config.use_answer_words:
+            if config.word_vector_size != config.hidden_size:
+                raise InputError(
+                    f"use_answer_words needs hidden_size to be {config.word_vector_size}, as word vectors are."
+                )
+            self.answer_words = AnswerWords(config.num_labels, config.longest_answer, config.hidden_size)
 
     @classmethod
     def from_scratch(
@@ -82,17 +104,19 @@ class ClassificationVQAModel(VQAModel):
         """
         vectors = word_vectors or {}
         processor = PATProcessor(word_tokenizer([]), **processor_settings or {})
-        processor = processor.extended(questions, answers, region_labels, vectors)
+        processor = processor.extended(
+            questions, answers, region_labels, vectors, config_fields.get("use_answer_words", False)
+        )
         if vectors:
             config_fields["word_vector_size"] = len(next(iter(vectors.values())))
         config = cls.config_class(**config_fields | _vocabulary_fields(processor))
         processor.needs = config.scene_needs()
-        model = cls(config)
+        model = cls(config)._with_answers_of(processor)
         known = {index: vectors[word] for word, index in processor.tokenizer.get_vocab().items() if word in vectors}
         if known:
             table = torch.from_numpy(np.stack(list(known.values()))).float()
             with torch.no_grad():
-                model.words.weight.mul_(table.std())
+                model.words.weight.mul_(table.std() / model.words.weight.std())
                 model.words.weight[list(known)] = table
         return model, processor
 
@@ -101,11 +125,16 @@ class ClassificationVQAModel(VQAModel):
         self, processor: PATProcessor, texts: list[str], answers: list[str], region_labels: Iterable[str] = ()
     ) -> tuple[Self, PATProcessor]:
         """Make room for a new training split's words, answers and labels, before fine-tuning."""
-        processor = processor.extended(texts, answers, region_labels)
+        processor = processor.extended(texts, answers, region_labels, None, self.config.use_answer_words)
         model = type(self)(self.config_class(**self.config.to_dict() | _vocabulary_fields(processor)))
         for grown, trained in zip(model.parameters(), self.parameters(), strict=True):
             grown[: len(trained)] = trained
-        return model, processor
+        return model._with_answers_of(processor), processor
+
+    def _with_answers_of(self, processor: PATProcessor) -> Self:
+        if self.answer_words is not None:
+            self.answer_words.word_ids.copy_(torch.from_numpy(processor.spell_answers()))
+        return self
 
     def fuse(self, words: Tensor, word_mask: Tensor, **regions: Any) -> tuple[Tensor, Tensor, Tensor]:
         """Return the (batch, size) vector to classify, and the weights on regions and on words."""
@@ -116,6 +145,23 @@ class ClassificationVQAModel(VQAModel):
 
     def set_input_embeddings(self, embeddings: nn.Embedding) -> None:
         self.words = embeddings
+
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if isinstance(module, nn.Embedding):
+            # At torch's size of 1, a rare word would stay mostly noise.
+            nn.init.normal_(module.weight, std=0.5)
+
+    def _classify(self, input_ids: Tensor, word_mask: Tensor, regions: dict[str, Any]) -> tuple[Tensor, Tensor, Tensor]:
+        read = input_ids
+        if self.training and self.config.word_dropout:
+            dropped = torch.rand(input_ids.shape, device=input_ids.device) < self.config.word_dropout
+            read = input_ids.masked_fill(dropped, self.config.unk_token_id)
+        fused, region_weights, word_weights = self.fuse(self.words(read), word_mask, **regions)
+        logits = self.classifier(fused)
+        if self.answer_words is not None:
+            logits = logits + self.answer_words(fused, input_ids, self.words)
+        return logits, region_weights, word_weights
 
     def forward(
         self,
@@ -131,11 +177,22 @@ class ClassificationVQAModel(VQAModel):
         return_dict: bool | None = None,
     ) -> Any:
         """Take what the processor makes, and return a `ClassificationOutput`. `labels` are classes, or -100."""
-        regions = {"features": region_features, "boxes": region_boxes, "name_ids": region_name_ids}
-        fused, *weights = self.fuse(self.words(input_ids), attention_mask.bool(), mask=region_mask.bool(), **regions)
-        logits, loss = self.classifier(fused), None
+        regions = {
+            "mask": region_mask.bool(),
+            "features": region_features,
+            "boxes": region_boxes,
+            "name_ids": region_name_ids,
+        }
+        inputs = input_ids, attention_mask.bool(), regions
+        (logits, *weights), loss = self._classify(*inputs), None
         if labels is not None:
             loss = summed_cross_entropy(logits, labels, self.config.label_smoothing)
+            if self.training and self.config.consistency_weight:
+                again = self._classify(*inputs)[0]
+                first, second = logits.float().log_softmax(dim=-1), again.float().log_softmax(dim=-1)
+                divergence = ((first.exp() - second.exp()) * (first - second))[labels != IGNORED].sum()  # KL, both ways
+                loss = loss + summed_cross_entropy(again, labels, self.config.label_smoothing)
+                loss = (loss + self.config.consistency_weight * divergence) / 2
             loss = per_label(loss, labels, num_items_in_batch)
         output = ClassificationOutput(loss, logits, *(weights if output_attentions else ()))
         return output.to_tuple() if return_dict is False else output

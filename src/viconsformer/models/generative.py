@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
+from math import exp
 from typing import Any, ClassVar, Self
 
 import torch
@@ -11,12 +13,19 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationMixin, Pre
 from transformers.modeling_outputs import BaseModelOutput, Seq2SeqLMOutput
 
 from ..core.answer import Prediction
+from ..decoding.drafting import Draft, Written, check_drafts
 from ..layers.pointer import Pointer, PointerSource
 from ..processing.generative import ViConsFormerProcessor
 from .backbone import check_family, fit_tokenizer, keep_untied
 from .base import VQAConfig, VQAModel, per_label, summed_cross_entropy
 
 DEFAULT_MAX_NEW_TOKENS = 256
+_DOUBT_WEIGHT = 0.2  # in tracing an answer, of a token that the pointer did not select, against a jump's 1
+# With any other setting, the answer need not be the likeliest token at each step.
+_GREEDY_SETTINGS = {
+    *("max_new_tokens", "decoder_start_token_id", "eos_token_id", "pad_token_id", "use_cache"),
+    *("output_attentions", "output_hidden_states", "transformers_version", "_from_model_config"),
+}
 # What the processor makes. These go to the encoder; all other arguments go to the decoder or the search.
 _ENCODER_INPUTS = (
     *("input_ids", "attention_mask", "output_constituents"),
@@ -33,6 +42,7 @@ class GenerativeConfig(VQAConfig):
         scene_feature_size: the width of a scene text's features; 0 to read none.
         use_pointer: copy from the scene text and the question. Not in the paper.
         selection_loss_weight: the weight of the pointer's loss on which input tokens are in the answer.
+        must_copy: decline an answer that has a word which is not in the picture.
     """
 
     sub_configs: ClassVar = {"text_config": AutoConfig}
@@ -43,6 +53,7 @@ class GenerativeConfig(VQAConfig):
     scene_feature_size: int = 0
     use_pointer: bool = False
     selection_loss_weight: float = 1.0
+    must_copy: bool = False
     is_encoder_decoder: bool = True
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -67,6 +78,9 @@ class FusedEncoding(BaseModelOutput):
     jumps: Tensor | None = None
     repeats: Tensor | None = None
     constituent_scores: Any = None
+
+    def take(self, rows: list[int]) -> "FusedEncoding":
+        return FusedEncoding(**{name: value[rows] for name, value in self.items() if isinstance(value, Tensor)})
 
     def pointer_source(self) -> PointerSource:
         return PointerSource(*(self[name] for name in _POINTER_FIELDS))
@@ -227,20 +241,45 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
             kwargs.setdefault("max_new_tokens", None)  # or the saved default would overrule the caller
         return super().generate(None, *args, attention_mask=kwargs["encoder_outputs"].mask, **kwargs)
 
-    @torch.no_grad()
-    def predict(self, **inputs: Any) -> list[Prediction]:
-        encoding = self.encode(inputs)
-        # A copy, since beam search repeats the tensors in place.
-        sequences = self.generate(encoder_outputs=FusedEncoding(**encoding), **inputs)
+    def _log_chances(self, encoding: FusedEncoding, rows: list[int], inputs: Tensor) -> Tensor:
+        output = self(encoder_outputs=encoding.take(rows), decoder_input_ids=inputs.to(self.device), use_cache=False)
+        return output.logits.float().log_softmax(dim=-1)
+
+    def _search(self, encoding: FusedEncoding, rows: list[int], options: dict[str, Any]) -> dict[int, Written]:
+        """Stock `generate`, and then the probability that the model itself gives to what was written."""
+        options = options | {"num_return_sequences": 1, "return_dict_in_generate": False}
+        sequences = self.generate(encoder_outputs=encoding.take(rows), **options)
         tokens = sequences[:, 1:]
-        logits = self(encoder_outputs=encoding, decoder_input_ids=sequences[:, :-1], use_cache=False).logits
-        ends = (tokens == self.config.eos_token_id).long()
-        log_chances = logits.float().log_softmax(dim=-1).gather(-1, tokens[..., None]).squeeze(-1)
-        scores = log_chances.masked_fill(ends.cumsum(dim=1) > ends, 0).sum(dim=1)
-        predictions = []
-        for row, (ids, score) in enumerate(zip(tokens, scores.exp().tolist(), strict=True)):
-            doubt = None
-            if encoding.selection is not None:
-                doubt = (-0.2 * logsigmoid(encoding.selection[row][encoding["ids"][row] >= 0])).tolist()
-            predictions.append(Prediction(ids[ends[row].cumsum(dim=0) == 0].tolist(), score, doubt))
-        return predictions
+        log_chances = self._log_chances(encoding, rows, sequences[:, :-1]).gather(-1, tokens[..., None]).squeeze(-1)
+        found = {}
+        for row, ids, values in zip(rows, tokens.tolist(), log_chances.tolist(), strict=True):
+            length = ids.index(self.config.eos_token_id) + 1 if self.config.eos_token_id in ids else len(ids)
+            found[row] = ids[:length], sum(values[:length])
+        return found
+
+    @torch.inference_mode()
+    def predict(self, **inputs: Any) -> list[Prediction]:
+        encoding, config = self.encode(inputs), self.config
+        rows = range(len(encoding["mask"]))
+        found: dict[int, Written] = {}
+        doubts: list[list[float] | None] = [None] * len(rows)
+        if self.pointer is not None:
+            source = encoding.pointer_source()
+            tokens = [
+                (ids[ids >= 0][:-1], logits[ids >= 0][:-1])
+                for ids, logits in zip(source.ids, source.selection, strict=True)
+            ]
+            doubts = [(-_DOUBT_WEIGHT * logsigmoid(logits)).tolist() for _, logits in tokens]
+            settings = self.generation_config.to_diff_dict()
+            if not inputs and settings.keys() <= _GREEDY_SETTINGS and settings.get("max_new_tokens"):
+                drafts = [Draft(ids.tolist(), (logits > 0).nonzero()[:, 0].tolist()) for ids, logits in tokens]
+                ends = config.decoder_start_token_id, config.eos_token_id
+                found = check_drafts(partial(self._log_chances, encoding), drafts, *ends, settings["max_new_tokens"])
+        if rest := [row for row in rows if row not in found]:
+            found |= self._search(encoding, rest, inputs)
+        return [
+            Prediction(
+                [index for index in found[row][0] if index != config.eos_token_id], exp(found[row][1]), doubts[row]
+            )
+            for row in rows
+        ]

@@ -1,6 +1,6 @@
 """What the processors share: taking questions and scenes, regions, and padding."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from inspect import signature
 from typing import Any, Self
 
@@ -31,6 +31,12 @@ def question_words(question: str, lower_case: bool = True) -> list[str]:
     if not words:
         raise InputError("the question is empty. Write one.")
     return words
+
+
+def is_one_picture(images: Any) -> bool:
+    if isinstance(images, np.ndarray):
+        return images.ndim < 4 and images.dtype.kind not in "OU"
+    return isinstance(images, str | bytes | bytearray | memoryview) or not isinstance(images, Iterable)
 
 
 def pad_to_longest(arrays: Sequence[np.ndarray], value: int = 0) -> np.ndarray:
@@ -67,6 +73,7 @@ class VQAProcessor(ProcessorMixin):
         text: str | Sequence[str],
         scenes: SceneLike | Sequence[SceneLike] | None = None,
         answers: str | Sequence[str] | None = None,
+        images: Any = None,
         return_tensors: str | None = None,
         padding: bool | str = True,
     ) -> BatchFeature:
@@ -76,12 +83,15 @@ class VQAProcessor(ProcessorMixin):
             text: one question or several.
             scenes: a `Scene`, or a record of a scenes file, for each question; or one for all of them.
             answers: the right answers, to get `labels`.
+            images: in place of `scenes`, pictures as paths, bytes, PIL images or arrays. See `read`.
             return_tensors: `"pt"` for torch tensors; NumPy arrays otherwise.
             padding: a batch is always padded to its longest example.
         """
         if padding not in (True, "longest"):
             raise InputError(f"padding={padding!r} is not offered. A batch is padded to its longest example.")
-        questions, found = self.pair(text, scenes)
+        if (images is None) == (scenes is None):
+            raise InputError("give either images or scenes. Scene() stands for a picture in which nothing was found.")
+        questions, found = self.pair(text, self.read(images) if scenes is None else scenes)
         targets = [answers] if isinstance(answers, str) else [None] * len(questions) if answers is None else answers
         if len(targets) != len(questions):
             raise InputError(f"{len(questions)} questions but {len(targets)} answers. Give one for each.")
@@ -97,12 +107,15 @@ class VQAProcessor(ProcessorMixin):
         }
         return BatchFeature(batch, tensor_type=return_tensors)
 
-    def pair(
-        self, text: str | Sequence[str], scenes: SceneLike | Sequence[SceneLike] | None
-    ) -> tuple[list[str], list[Scene]]:
+    def read(self, images: Any, device: str = "cpu") -> list[Scene]:
+        """Run this model's extractors on one picture or several. A picture that was just read is not read again."""
+        from ..extractors.reader import extractors_for, shared_reader
+
+        reader = shared_reader(tuple(extractors_for(self.scene_needs).items()), device)
+        return reader([images] if is_one_picture(images) else list(images))
+
+    def pair(self, text: str | Sequence[str], scenes: SceneLike | Sequence[SceneLike]) -> tuple[list[str], list[Scene]]:
         """One scene for each question."""
-        if scenes is None:
-            raise InputError("no scenes. Give scenes=..., with Scene() for a picture in which nothing was found.")
         questions = [text] if isinstance(text, str) else list(text)
         given = [scenes] if isinstance(scenes, Scene | Mapping) else list(scenes)
         found = [scene if isinstance(scene, Scene) else Scene.from_dict(scene) for scene in given]

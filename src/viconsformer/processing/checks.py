@@ -1,8 +1,9 @@
 """Checking a data set against a processor, before any work is done on it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ..core.errors import InputError, located
+from ..core.messages import say
 from ..core.question import Question
 from ..core.scene_set import SceneSet
 from .base import VQAProcessor, question_words
@@ -21,9 +22,7 @@ def _count_missing_scenes(questions: Sequence[Question], scenes: SceneSet) -> in
     return len(missing)
 
 
-def check_data(
-    name: str, questions: Sequence[Question], scenes: SceneSet, processor: VQAProcessor, say: Callable[[str], None]
-) -> None:
+def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, processor: VQAProcessor) -> None:
     """Raise on the first fault, and tell the user of anything that is left out."""
     if missing := _count_missing_scenes(questions, scenes):
         say(f"{name}: {missing} questions are about pictures that {scenes.name} does not list. They have no regions.")

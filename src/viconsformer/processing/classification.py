@@ -11,7 +11,7 @@ from ..core.answer import Answer, Prediction
 from ..core.scene import Scene
 from ..core.text import LONGEST_WORD, normalize, syllables
 from ..core.versions import CHECKPOINT_FORMAT
-from .base import IGNORED, Example, VQAProcessor, question_words
+from .base import IGNORED, Example, VQAProcessor, pad_to_longest, question_words
 from .tokenizers import word_tokenizer
 
 
@@ -62,13 +62,16 @@ class PATProcessor(VQAProcessor):
         answers: Iterable[str],
         region_labels: Iterable[str] = (),
         compounds: Container[str] | None = None,
+        answer_words: bool = False,
     ) -> "PATProcessor":
         """A copy whose vocabularies also hold those of a training split. Known entries keep their ids."""
         known = self._ids["words"]
         words = {word for question in questions for word in split_question(question, compounds or known)}
+        classes = _joined(self.answers, answers)
+        words.update(*map(syllables, classes if answer_words else ()))
         return self.replace(
             tokenizer=word_tokenizer(sorted(known, key=known.__getitem__) + sorted(words)),
-            answers=_joined(self.answers, answers),
+            answers=classes,
             region_labels=_joined(self.region_labels, region_labels),
         )
 
@@ -79,6 +82,13 @@ class PATProcessor(VQAProcessor):
             "answers": {answer: index for index, answer in enumerate(self.answers)},
             "labels": {label: index for index, label in enumerate(self.region_labels, start=1)},
         }
+
+    def spell_answers(self) -> np.ndarray:
+        """(answers, longest): the word ids of each answer, padded with 0."""
+        known = self._ids["words"]
+        return pad_to_longest(
+            [np.array([known.get(word, 0) for word in syllables(answer)], dtype=np.int64) for answer in self.answers]
+        )
 
     def encode(self, question: str, scene: Scene, answer: str | None) -> Example:
         vocabulary, unknown = self._ids["words"], self.tokenizer.unk_token_id

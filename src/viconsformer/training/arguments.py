@@ -25,8 +25,6 @@ def split_batch(batch_size: int, processes: int, max_device_batch_size: int) -> 
 def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
     stated = dict(recipe.training)
     stated.pop("resume_from_checkpoint", None)
-    if stated.get("fp16") and recipe.architecture != "pat":
-        raise InputError("T5 overflows in fp16. Leave it off: bf16 is used where the hardware has it.")
     state = process_state(stated.get("use_cpu", False))
     if state.num_processes == 1 and state.device.type == "cuda" and torch.cuda.device_count() > 1:
         raise InputError(

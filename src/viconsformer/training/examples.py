@@ -53,11 +53,7 @@ class EpochExamples(Dataset[dict[str, Any]]):
         index = self.order[position]
         question = self.questions[index]
         if self.augmenter is None:
-            text, scene, answer = (
-                question.question,
-                self.scenes.find(question.image_id, question.file_name),
-                question.answers[0],
-            )
+            scene, answer = self.scenes.find(question.image_id, question.file_name), question.answers[0]
         else:
-            text, scene, answer = self.augmenter(question, Random(f"{self.seed}/{self.epoch}/{index}"))
-        return {"question": text, "scene": scene, "answers": [answer]}
+            scene, answer = self.augmenter(question, Random(f"{self.seed}/{self.epoch}/{index}"))
+        return {"question": question.question, "scene": scene, "answers": [answer]}

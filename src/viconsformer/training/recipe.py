@@ -37,7 +37,10 @@ class Recipe:
     word_vectors: str | None = None
     data: str | None = None
     scenes: list[str] = field(default_factory=list)
+    images: str | None = None
+    extract_regions: bool = False
     made_up_scenes: int = 0
+    decline_types: list[str] = field(default_factory=list)
     dev_share: float = 0.1
     dev_by_picture: bool = True
     score_test: bool = True
@@ -184,5 +187,7 @@ def _check_ranges(recipe: Recipe) -> None:
         raise InputError("batch_size, max_device_batch_size and patience must each be at least 1.")
     if not all(0 <= value <= 1 for value in (recipe.dev_share, *recipe.augmentation.values())):
         raise InputError("dev_share and each augmentation must be from 0 to 1.")
+    if recipe.training.get("fp16") and recipe.architecture != "pat":
+        raise InputError("T5 overflows in fp16. Leave it off: bf16 is used where the hardware has it.")
     if recipe.aggregate not in ("best", "mean"):
         raise InputError(f"aggregate is {recipe.aggregate!r}. Give best or mean.")

@@ -1,22 +1,24 @@
 """Running a recipe from its data to a saved and scored model."""
 
-import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from transformers import EarlyStoppingCallback, set_seed
 
+from ..core.calibration import UNCALIBRATED
 from ..core.files import write_json
+from ..core.messages import say
 from ..core.question import Question
 from ..data.augmentation import Augmentation, Augmenter
 from ..data.predictions import write_predictions
-from ..metrics import score_questions
+from ..metrics import format_scores, score_questions
 from ..models.base import VQAModel
 from ..processing.base import VQAProcessor
 from ..processing.checks import check_data
 from ..processing.collation import VQACollator
 from ..processing.generative import ViConsFormerProcessor
 from .arguments import training_arguments
+from .departures import departures
 from .examples import EpochExamples
 from .output import begin_run, checkpoint_to_resume, save_whole
 from .recipe import Recipe
@@ -25,6 +27,8 @@ from .starting import start_model
 from .trainer import VQATrainer
 
 SCORES_NAME = "scores.json"
+STORE_NAME = "scenes"
+BEFORE = "dev-before-training"
 
 
 class Scored(NamedTuple):
@@ -51,22 +55,28 @@ def _examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int
     return EpochExamples(questions, scenes, recipe.batch_size, seed, lengths, augmenter)
 
 
-def train(recipe: Recipe, output: Path, overwrite: bool = False, splits: Splits | None = None) -> dict[str, Scored]:
-    """Train, keep the model that is best on dev in `output`, and return its results on dev and test."""
+def _scored(trainer: VQATrainer, questions: list[Question]) -> Scored:
+    answers = [answer.text for answer in trainer.answer(questions)]
+    return Scored(questions, answers, score_questions(answers, questions, trainer.aggregate))
+
+
+def train(recipe: Recipe, output: Path, overwrite: bool = False, **trainer_options: Any) -> dict[str, Scored]:
+    """Train, keep the model that is best on dev in `output`, and return its results on dev and test.
+
+    `trainer_options`, such as `optimizer_cls_and_kwargs`, go to `Trainer`.
+    """
     checkpoint = checkpoint_to_resume(output, recipe, overwrite)
+    # This may extract pictures for hours, so it comes before the arguments, which start the process group.
+    splits = load_splits(recipe, output / STORE_NAME)
     arguments = training_arguments(recipe, output)
-
-    def say(message: str) -> None:
-        if arguments.local_process_index == 0:
-            print(message, file=sys.stderr)
-
-    with arguments.main_process_first(desc="loading the data and the model"):
-        splits = splits or load_splits(recipe)
-        set_seed(arguments.seed)
-        model, processor = start_model(recipe, splits, say)
+    set_seed(arguments.seed)
+    model, processor = start_model(recipe, splits)
+    if recipe.paper:
+        for departure in departures(recipe, model.config, processor.scene_needs):
+            say(f"Departs from the paper: {departure}.")
     held_out = {name: questions for name, questions in (("dev", splits.dev), ("test", splits.test)) if questions}
     for name, questions in {"train": splits.train, **held_out}.items():
-        check_data(name, questions, splits.scenes, processor, say)
+        check_data(name, questions, splits.scenes, processor)
     _set_decoding(model, processor, recipe, splits)
 
     trainer = VQATrainer(
@@ -79,6 +89,7 @@ def train(recipe: Recipe, output: Path, overwrite: bool = False, splits: Splits 
         train_dataset=_examples(recipe, splits, processor, arguments.seed),
         eval_dataset=splits.dev,
         callbacks=[EarlyStoppingCallback(recipe.patience)] if arguments.load_best_model_at_end else [],
+        **trainer_options,
     )
     say(
         f"Training {model.num_parameters() / 1e6:.1f}M parameters on {len(splits.train)} questions, in "
@@ -91,12 +102,14 @@ def train(recipe: Recipe, output: Path, overwrite: bool = False, splits: Splits 
     if arguments.should_save:
         begin_run(output, recipe, resuming=checkpoint is not None)
     trainer.accelerator.wait_for_everyone()
-    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
-
     results = {}
-    for name, questions in held_out.items():
-        answers = trainer.answer(questions)
-        results[name] = Scored(questions, answers, score_questions(answers, questions, recipe.aggregate))
+    if recipe.model:
+        results[BEFORE] = _scored(trainer, splits.dev)
+        say(f"Scores on {BEFORE}\n{format_scores(results[BEFORE].scores)}")
+    model.config.calibration = list(UNCALIBRATED)
+    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    trainer.calibrate()
+    results |= {name: _scored(trainer, questions) for name, questions in held_out.items()}
 
     def save(folder: Path) -> None:
         model.save_pretrained(folder)

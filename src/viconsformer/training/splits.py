@@ -1,15 +1,18 @@
 """Loading the questions and scenes that a recipe names."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import InputError
+from ..core.needs import SceneNeeds
 from ..core.question import Question
 from ..core.scene_set import SceneSet
 from ..data.questions import has_answers, read_question_file, require_answers
-from ..data.scenes import load_scenes
-from ..data.sources import find_splits, locate
+from ..data.scenes import load_scenes, scene_sources
+from ..data.sources import QUESTION_SUFFIXES, find_splits, locate
 from ..data.splits import split_off_dev
 from ..data.synthetic import make_data_set
+from ..models.checkpoints import load_checkpoint
 from .recipe import Recipe
 
 
@@ -26,7 +29,32 @@ def _made_up(count: int) -> Splits:
     return Splits(train, dev, test, SceneSet({name: scene for part in scenes for name, scene in part.items()}))
 
 
-def load_splits(recipe: Recipe) -> Splits:
+def _needs(recipe: Recipe) -> SceneNeeds:
+    if recipe.model:
+        return load_checkpoint(recipe.model, **recipe.config)[1].scene_needs
+    reads_text = recipe.architecture != "pat"
+    use_grid = recipe.config.get("use_grid", False)
+    return SceneNeeds(
+        reads_text, use_region_boxes=recipe.extract_regions or use_grid or not reads_text, use_grid=use_grid
+    )
+
+
+def _scenes(recipe: Recipe, root: Path, questions: list[Question], spare_store: Path) -> SceneSet:
+    """Use the scenes and pictures that the recipe names, or else those that come with its data."""
+    sources, images = recipe.scenes, recipe.images
+    if not sources and (root.is_dir() or not images):
+        sources = list(map(str, scene_sources(root if root.is_dir() else root.parent)))
+    if not sources and not images:
+        images = str(root.parent if root.name.lower().endswith(QUESTION_SUFFIXES) else recipe.data)
+    if not images:
+        return load_scenes(*sources)
+    from ..data.extraction import scenes_with_pictures
+
+    return scenes_with_pictures(questions, sources, images, _needs(recipe), spare_store)
+
+
+def load_splits(recipe: Recipe, spare_store: Path) -> Splits:
+    """Scenes that have to be extracted go into `spare_store`, unless the recipe names a store."""
     if recipe.data is None:
         if not recipe.made_up_scenes:
             raise InputError("this recipe needs data. Give --data with a folder, a question file or a Hub id.")
@@ -42,5 +70,7 @@ def load_splits(recipe: Recipe) -> Splits:
         require_answers(questions, files[name])
     if "dev" not in read:
         read["train"], read["dev"] = split_off_dev(read["train"], recipe.dev_share, recipe.dev_by_picture)
-    scenes = load_scenes(*recipe.scenes or [str(root if root.is_dir() else root.parent)])
+    for name, questions in read.items():
+        read[name] = [each._replace(answers=("",)) if each.type in recipe.decline_types else each for each in questions]
+    scenes = _scenes(recipe, root, [question for questions in read.values() for question in questions], spare_store)
     return Splits(read["train"], read["dev"], read.get("test", []), scenes)

@@ -1,9 +1,9 @@
 """Starting the model that a recipe names, fitted to what the training split holds."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..core.messages import say
 from ..core.needs import feature_size
 from ..data.vectors import load_word_vectors
 from ..models import ARCHITECTURES
@@ -41,12 +41,12 @@ def _survey(splits: Splits, use_grid: bool) -> _Survey:
     return found
 
 
-def _fitted_config(recipe: Recipe, found: _Survey, writes: bool, say: Callable[[str], None]) -> dict[str, Any]:
+def _fitted_config(recipe: Recipe, found: _Survey, writes: bool) -> dict[str, Any]:
     """Take the features' widths from the data, and leave out the parts that it lacks."""
     config = {"use_region_boxes": writes, "use_region_labels": False} | recipe.config
-    for name, part in (("scene_feature_size", "scene text"), ("region_feature_size", "regions"))[not writes :]:
-        if name not in config and not config.setdefault(name, getattr(found, name)) and recipe.paper:
-            say(f"Departs from the paper: the scenes have no features of {part}.")
+    config.setdefault("region_feature_size", found.region_feature_size)
+    if writes:
+        config.setdefault("scene_feature_size", found.scene_feature_size)
     if not (writes or config["region_feature_size"] or config["use_region_labels"] or config["use_region_boxes"]):
         say("Regions are read by their labels and boxes.")
         config |= {"use_region_labels": True, "use_region_boxes": True}
@@ -60,7 +60,7 @@ def _fitted_config(recipe: Recipe, found: _Survey, writes: bool, say: Callable[[
     return config
 
 
-def start_model(recipe: Recipe, splits: Splits, say: Callable[[str], None]) -> tuple[VQAModel, VQAProcessor]:
+def start_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]:
     """Every vocabulary comes from the training split alone."""
     questions = [question.question for question in splits.train]
     answers = [answer for question in splits.train for answer in question.answers]
@@ -73,9 +73,16 @@ def start_model(recipe: Recipe, splits: Splits, say: Callable[[str], None]) -> t
     model_class = ARCHITECTURES[recipe.architecture][0]
     writes = issubclass(model_class, GenerativeVQAModel)
     found = _survey(splits, recipe.config.get("use_grid", False))
-    settings = {"processor_settings": recipe.processor, **_fitted_config(recipe, found, writes, say)}
+    settings = {"processor_settings": recipe.processor, **_fitted_config(recipe, found, writes)}
     if not writes:
         vectors = load_word_vectors(recipe.word_vectors, questions) if recipe.word_vectors else None
+        if (
+            vectors
+            and settings.get("use_answer_words")
+            and len(next(iter(vectors.values()))) != settings.get("hidden_size")
+        ):
+            say("use_answer_words is off: it needs word vectors as wide as hidden_size.")
+            settings["use_answer_words"] = False
         model, processor = model_class.from_scratch(questions, answers, found.labels, vectors, **settings)
     else:
         texts = [*questions, *dict.fromkeys(answers), *found.texts, *sorted(found.labels)]

@@ -5,9 +5,12 @@ from typing import Any
 
 from transformers import Trainer
 
+from ..core.answer import Answer
+from ..core.calibration import UNCALIBRATED, fit_calibration
 from ..core.question import Question
 from ..core.scene_set import SceneSet
 from ..metrics import score_questions
+from ..metrics.scores import question_scores
 from ..models.answering import answer_data_set
 from .evaluation import flat_scores
 
@@ -19,13 +22,19 @@ class VQATrainer(Trainer):
         super().__init__(**arguments)
         self.scenes, self.aggregate = scenes, aggregate
 
-    def answer(self, questions: Sequence[Question]) -> list[str]:
-        model = self.accelerator.unwrap_model(self.model)
+    def answer(self, questions: Sequence[Question], **options: Any) -> list[Answer]:
+        model, size = self.accelerator.unwrap_model(self.model), self.args.per_device_eval_batch_size
         with self.accelerator.autocast():
-            answers = answer_data_set(
-                model, self.processing_class, questions, self.scenes, self.args.per_device_eval_batch_size
-            )
-        return [answer.text for answer in answers]
+            return answer_data_set(model, self.processing_class, questions, self.scenes, size, **options)
+
+    def calibrate(self) -> None:
+        """Fit the answers' scores to how often they are right on dev."""
+        config = self.model.config
+        config.calibration = list(UNCALIBRATED)
+        answers = self.answer(self.eval_dataset, min_score=0)
+        references = [question.answers for question in self.eval_dataset]
+        scores = question_scores([answer.text for answer in answers], references, "fair", "best")
+        config.calibration = fit_calibration([answer.score for answer in answers], [match == 1 for match, _ in scores])
 
     def evaluate(
         self,
@@ -34,7 +43,8 @@ class VQATrainer(Trainer):
         metric_key_prefix: str = "eval",
     ) -> dict[str, float]:
         questions = self.eval_dataset if eval_dataset is None else eval_dataset
-        scores = flat_scores(score_questions(self.answer(questions), questions, self.aggregate))
+        answers = [answer.text for answer in self.answer(questions, min_score=0)]  # scores are not calibrated yet
+        scores = flat_scores(score_questions(answers, questions, self.aggregate))
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items()}
         self.log(metrics)
         self.control: Any = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)

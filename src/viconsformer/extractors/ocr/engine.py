@@ -1,6 +1,5 @@
 """A picture in, a scene of words out."""
 
-import os
 import re
 from itertools import pairwise
 
@@ -10,6 +9,7 @@ from PIL import Image
 from ...core.errors import InputError
 from ...core.reading_order import read_in_order
 from ...core.scene import Scene
+from ..devices import usable_cores
 from .language_model import LanguageModel
 from .lines import LineReader
 from .networks import WEIGHTS
@@ -19,10 +19,6 @@ from .search import read_words
 # Below this lie ornaments, and scripts that the head cannot write. Any shape looks like one letter, so short lines
 # need more.
 _LEAST_CONFIDENCE, _SHORT_LINE_EXTRA = 0.35, 0.35
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _word_corners(reading: Reading) -> list[np.ndarray]:
@@ -73,7 +69,7 @@ class VietnameseOCR:
         if threads is not None and threads < 1:
             raise InputError(f"threads is {threads}. Give 1 or more.")
         self._language = LanguageModel(WEIGHTS / "bigrams.npz")
-        self._read_lines = LineReader(device, threads or _usable_cores(), self._language)
+        self._read_lines = LineReader(device, threads or usable_cores(), self._language)
         self.device = self._read_lines.device
 
     def _in_context(self, readings: list[Reading]) -> list[Reading]:

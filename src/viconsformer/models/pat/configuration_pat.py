@@ -17,7 +17,7 @@ class PATConfig(ClassificationConfig):
         use_unigram_convolution: the convolution of width 1 (table III).
         parallel: both sides read the layer's input. Otherwise language reads the updated vision.
         use_region_counts: tell each region how many share its label. Not in the paper.
-        input_dropout: on the word vectors and the embedded regions. Not in the paper.
+        vector_dropout: on the word vectors, the embedded regions and the fused vector. Not in the paper.
     """
 
     model_type = "pat"
@@ -31,7 +31,7 @@ class PATConfig(ClassificationConfig):
     use_unigram_convolution: bool = True
     parallel: bool = True
     use_region_counts: bool = False
-    input_dropout: float = 0.0
+    vector_dropout: float = 0.0
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)

@@ -33,8 +33,8 @@ class RegionEmbedding(nn.Module):
         super().__init__()
         size = config.hidden_size
         self.features = nn.Linear(config.region_feature_size, size) if config.region_feature_size else None
-        self.names = nn.Embedding(config.region_vocab_size, size, padding_idx=0) if config.use_region_labels else None
-        self.counts = CountEmbedding(size) if config.use_region_counts else None
+        self.names = nn.Embedding(config.region_vocab_size, size) if config.use_region_labels else None
+        self.counts = CountEmbedding(size, config.use_region_boxes) if config.use_region_counts else None
         self.boxes = BoxEmbedding(size) if config.use_region_boxes else None
 
     def forward(self, mask: Tensor, features: Tensor, boxes: Tensor, name_ids: Tensor) -> Tensor:
@@ -44,7 +44,7 @@ class RegionEmbedding(nn.Module):
         if self.names is not None:
             terms.append(self.names(name_ids.clamp(min=0)))
         if self.counts is not None:
-            terms.append(self.counts(name_ids, mask))
+            terms.append(self.counts(name_ids, mask, boxes))
         if self.boxes is not None:
             terms.append(self.boxes(boxes))
         return sum(terms[1:], terms[0])
@@ -59,7 +59,7 @@ class PATForVQA(ClassificationVQAModel):
         size = config.hidden_size
         self.question = _question_encoder(config)
         self.regions = RegionEmbedding(config)
-        self.input_dropout = nn.Dropout(config.input_dropout)
+        self.vector_dropout = nn.Dropout(config.vector_dropout)
         self.layers = nn.ModuleList(
             PATLayer(size, config.num_attention_heads, config.intermediate_size, config.dropout, config.parallel)
             for _ in range(config.num_hidden_layers)
@@ -69,10 +69,11 @@ class PATForVQA(ClassificationVQAModel):
         self.post_init()
 
     def fuse(self, words: Tensor, word_mask: Tensor, **regions: Any) -> tuple[Tensor, Tensor, Tensor]:
-        language = self.question(self.input_dropout(words), word_mask)
-        vision = self.input_dropout(self.regions(**regions))
+        language = self.question(self.vector_dropout(words), word_mask)
+        vision = self.vector_dropout(self.regions(**regions))
         for layer in self.layers:
             vision, language = layer(vision, regions["mask"], language, word_mask)
         vision, region_weights = self.vision_pooling(vision, regions["mask"])
         language, word_weights = self.language_pooling(language, word_mask)
-        return self.vision_output(vision) + self.language_output(language), region_weights, word_weights  # equation 7
+        fused = self.vision_output(vision) + self.language_output(language)  # equation 7
+        return self.vector_dropout(fused), region_weights, word_weights

@@ -27,5 +27,5 @@ training:
   warmup_steps: 100
   weight_decay: 0.05
   adam_beta2: 0.98
-  max_steps: 3000
+  max_steps: 2500
   eval_steps: 500

@@ -3,6 +3,7 @@ architecture: viconsformer
 paper: true
 backbone: VietAI/vit5-base
 data: minhquan6203/ViTextVQA
+extract_regions: true
 batch_size: 32
 group_by_length: false
 patience: 5

@@ -1,0 +1,43 @@
+"""Read a folder or zip file of pictures into a feature store. Run it again to resume."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.messages import say
+from .shared import quieten_transformers
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("images", metavar="IMAGES", help="a folder, a zip file or a Hub data set")
+    parser.add_argument("--output", type=Path, required=True, metavar="STORE")
+    parser.add_argument("--regions", nargs="?", const="", metavar="MODEL", help="also find objects, with DETR")
+    parser.add_argument("--grid", nargs="?", const="", metavar="MODEL", help="also encode patches (default: SigLIP 2)")
+    parser.add_argument("--no_text", action="store_true", help="leave out the OCR")
+    parser.add_argument("--model", metavar="CHECKPOINT", help="use the extractors that this model needs")
+    parser.add_argument("--device", help="cpu or cuda:N (default: a GPU if there is one)")
+
+
+def run(arguments: Namespace) -> None:
+    from ..data.extraction import extract
+    from ..data.pictures import list_pictures, locate_pictures
+    from ..extractors.devices import best_device
+    from ..extractors.reader import DEFAULT_EXTRACTORS, extractors_for
+
+    pictures = list_pictures(locate_pictures(arguments.images))
+    if not pictures:
+        raise InputError(f"{arguments.images}: no pictures. Give a folder or a zip file that holds some.")
+    asked = {"text": None if arguments.no_text else "", "regions": arguments.regions, "grid": arguments.grid}
+    extractors = {part: name or DEFAULT_EXTRACTORS[part] for part, name in asked.items() if name is not None}
+    if arguments.model or extractors.keys() - {"text"}:
+        quieten_transformers()
+    if arguments.model:
+        from ..models.checkpoints import load_checkpoint
+
+        if asked != {"text": "", "regions": None, "grid": None}:
+            raise InputError("--model chooses the extractors. Leave out --regions, --grid and --no_text.")
+        extractors = extractors_for(load_checkpoint(arguments.model)[1].scene_needs)
+    if not extractors:
+        raise InputError("nothing to extract. With --no_text, add --regions or --grid.")
+    store = extract(pictures, arguments.output, extractors, arguments.device or best_device())
+    say(f"{arguments.output} holds {len(store)} pictures.")

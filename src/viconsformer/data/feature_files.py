@@ -1,0 +1,151 @@
+"""Features that SwinTextSpotter and VinVL saved: one `.npy` file a picture, each a pickled dict."""
+
+import io
+import pickle
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tqdm.auto import tqdm
+
+from ..core.errors import InputError, located
+from ..core.scene import Regions, Scene
+from ..core.scene_set import join_scenes, picture_key
+from .extraction import raise_faults
+from .pictures import fingerprint
+from .sources import is_clutter
+from .store import FeatureStore
+
+_SCENES_IN_A_FILE = 64
+_SAFE_NAMES = {
+    *(
+        (f"numpy.{core}.{module}", name)
+        for core in ("core", "_core")
+        for module, name in [("multiarray", "_reconstruct"), ("multiarray", "scalar"), ("numeric", "_frombuffer")]
+    ),
+    ("numpy", "ndarray"),
+    ("numpy", "dtype"),
+    ("_codecs", "encode"),
+    ("collections", "OrderedDict"),
+    ("torch._utils", "_rebuild_tensor_v2"),
+}
+
+
+def _load_storage(content: bytes) -> Any:
+    """torch's own `_load_from_bytes` would unpickle anything."""
+    import torch
+
+    return torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
+
+
+class _DataUnpickler(pickle.Unpickler):
+    """Builds arrays, tensors and containers, and calls nothing else."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("torch.storage", "_load_from_bytes"):
+            return _load_storage
+        if (module, name) not in _SAFE_NAMES:
+            raise InputError(f"loading it would run {module}.{name}. Save only arrays, tensors, lists and numbers.")
+        return super().find_class(module.replace("numpy.core", "numpy._core"), name)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "detach"):
+        value = value.detach().float().numpy()
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        return value.item()
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _read_dict(content: bytes) -> dict[str, Any]:
+    file = io.BytesIO(content)
+    try:
+        first_version = np.lib.format.read_magic(file) == (1, 0)
+        (np.lib.format.read_array_header_1_0 if first_version else np.lib.format.read_array_header_2_0)(file)
+        return {key: _plain(value) for key, value in _DataUnpickler(file).load().item().items()}
+    except InputError:
+        raise
+    except Exception as error:  # a damaged pickle can raise anything
+        raise InputError(
+            f"not a whole .npy file with a dict in it ({type(error).__name__}). Export it again."
+        ) from error
+
+
+def _side_by_side(record: dict[str, Any], names: Sequence[str]) -> np.ndarray | None:
+    parts = [record[name] for name in names if record.get(name) is not None and len(record[name])]
+    try:
+        return np.concatenate(parts, axis=1) if parts else None
+    except ValueError as error:
+        raise InputError(f"its {' and '.join(names)} do not have a row for each text. Export it again.") from error
+
+
+def read_feature_file(content: bytes) -> Scene:
+    record = _read_dict(content)
+    size: dict[str, Any] = {"width": record.get("width", record.get("weight")), "height": record.get("height")}  # sic
+    fields: dict[str, Any] = {"extractors": {}}
+    if "texts" in record:
+        fields |= {name: record[name] for name in ("texts", "boxes", "scores") if name in record}
+        fields["features"] = _side_by_side(record, ("det_features", "rec_features"))
+        fields["extractors"]["text"] = "swintextspotter"
+    for part, prefix, labels in (("regions", "region", record.get("object_list")), ("grid", "grid", None)):
+        if f"{prefix}_features" in record:
+            with located(part):
+                fields[part] = Regions(labels, record.get(f"{prefix}_boxes"), record[f"{prefix}_features"], **size)
+            fields["extractors"][part] = "vinvl"
+    if not fields["extractors"]:
+        raise InputError(f"it has no texts, region_features or grid_features, only {', '.join(map(str, record))}.")
+    return Scene(**fields, **size)
+
+
+def _extractors_of(files: Sequence[Path]) -> dict[str, str]:
+    """Those of the first file that can be read."""
+    faults = []
+    for file in files:
+        try:
+            with located(file):
+                return read_feature_file(file.read_bytes()).extractors
+        except InputError as error:
+            faults.append(error)
+    raise faults[0]
+
+
+def import_features(folders: Sequence[Path], path: Path) -> FeatureStore:
+    """Join each picture's files from `folders` into one scene of the store at `path`."""
+    by_picture: dict[str, list[Path]] = defaultdict(list)
+    extractors: dict[str, str] = {}
+    for folder in folders:
+        files = [file for file in sorted(folder.glob("*.npy")) if not is_clutter(file.name)]
+        if not files:
+            raise InputError(f"{folder}: no .npy files. Give the folder that holds one for each picture.")
+        extractors |= _extractors_of(files)
+        for file in files:
+            by_picture[picture_key(file.stem)].append(file)
+    store = FeatureStore.open_or_create(path, extractors)
+    faults, scenes = [], []
+    for name, files in tqdm(by_picture.items(), desc="Importing", unit="picture", leave=False):
+        contents = [file.read_bytes() for file in files]
+        mark = "+".join(sorted(map(fingerprint, contents)))
+        if store.holds(name, mark):
+            continue
+        try:
+            parts = []
+            for file, content in zip(files, contents, strict=True):
+                with located(file):
+                    parts.append(read_feature_file(content))
+            with located(" and ".join(map(str, files))):
+                scene = join_scenes(parts)
+                if lacking := extractors.keys() - scene.extractors.keys():
+                    raise InputError(f"other pictures have {min(lacking)}, but no file gives it for this one. Add it.")
+            scenes.append((name, mark, scene))
+        except InputError as error:
+            faults.append(error)
+        if len(scenes) == _SCENES_IN_A_FILE:
+            store.add(scenes)
+            scenes = []
+    store.add(scenes)
+    raise_faults(faults, path)
+    return store

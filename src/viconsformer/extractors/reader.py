@@ -1,0 +1,150 @@
+"""From pictures to scenes, through the extractors that a checkpoint or a store names."""
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+from PIL import Image
+
+from ..core.errors import InputError
+from ..core.needs import SceneNeeds
+from ..core.scene import Scene
+from .devices import usable_cores
+from .ocr import VietnameseOCR
+from .pictures import PictureSource, open_picture
+
+DEFAULT_EXTRACTORS = {
+    "text": VietnameseOCR.name,
+    "regions": "facebook/detr-resnet-50",
+    "grid": "google/siglip2-base-patch16-224",
+}
+_IMPORTED = ("swintextspotter", "vinvl")
+_SCENES_REMEMBERED = 32
+_PICTURES_AT_ONCE = 8
+
+
+def can_run(part: str, name: str) -> bool:
+    return name == VietnameseOCR.name if part == "text" else name not in ("", *_IMPORTED)
+
+
+def extractors_for(needs: SceneNeeds) -> dict[str, str]:
+    """The extractors that make what a model reads from raw pictures.
+
+    Words, labels and boxes mean the same from any extractor. Features have to come from the one it was trained with.
+    """
+    parts = {"text": needs.scene_feature_size} if needs.text else {}
+    if needs.regions:
+        parts[needs.visual_part] = needs.region_feature_size
+    chosen = {}
+    for part, feature_size in parts.items():
+        name = needs.extractors.get(part, "")
+        runs = can_run(part, name)
+        if feature_size and not runs:
+            raise InputError(
+                f"the model reads features of {part} from {name or 'an unnamed extractor'}, which this package "
+                "cannot run on pictures. Give it scenes from that extractor; `viconsformer import` reads .npy files."
+            )
+        chosen[part] = name if runs else DEFAULT_EXTRACTORS[part]
+    return chosen
+
+
+@lru_cache(maxsize=8)
+def _engine(part: str, name: str, device: str, threads: int = 0) -> Any:
+    if part == "text":
+        return VietnameseOCR(device if device.startswith("cuda") else "cpu", threads)
+    from .vision import GridEncoder, RegionDetector
+
+    return (RegionDetector if part == "regions" else GridEncoder)(name, device)
+
+
+def _content_key(source: PictureSource) -> object:
+    if isinstance(source, Image.Image):
+        source = np.asarray(open_picture(source))
+    if isinstance(source, np.ndarray):
+        return source.shape, source.dtype.str, xxhash.xxh3_128_digest(np.ascontiguousarray(source).data)
+    if isinstance(source, str | os.PathLike) and Path(source).is_file():
+        source = Path(source).read_bytes()
+    # Anything else is no picture, and opening it says why.
+    return xxhash.xxh3_128_digest(source) if isinstance(source, bytes | bytearray | memoryview) else object()
+
+
+class SceneReader:
+    """Runs `extractors`, such as `{"text": "rapidocr-vi-1"}`, on pictures. Threads may share one."""
+
+    def __init__(self, extractors: Mapping[str, str], device: str = "cpu") -> None:
+        self.extractors, self.device = dict(extractors), device
+        self._remembered: OrderedDict[object, Scene] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def _engines(self, ocr_threads: int) -> dict[str, Any]:
+        with self._lock:
+            return {
+                part: _engine(part, name, self.device, ocr_threads if part == "text" else 0)
+                for part, name in self.extractors.items()
+            }
+
+    def describe(self) -> str:
+        """Each extractor, and the device that it really runs on."""
+        return ", ".join(f"{self.extractors[part]} on {engine.device}" for part, engine in self._engines(1).items())
+
+    def read_each(self, openers: Sequence[Callable[[], Image.Image]]) -> list[Scene | InputError]:
+        """Read a batch on all cores. A picture that cannot be opened gives its error, and does not stop the rest."""
+        cores = usable_cores()
+        # A picture for each core is the fastest way, but a lone picture should have them all.
+        workers = cores if 2 * len(openers) > cores and len(openers) > 1 else 1
+        engines = self._engines(cores // workers)
+        ocr = engines.pop("text", None)
+
+        def start(opener: Callable[[], Image.Image]) -> tuple[Scene, dict[str, Any]] | InputError:
+            try:
+                picture = opener()
+            except InputError as error:
+                return error
+            scene = Scene(width=picture.width, height=picture.height) if ocr is None else ocr(picture)
+            return scene, {part: engine.prepare(picture) for part, engine in engines.items()}
+
+        with ThreadPoolExecutor(workers) as pool:
+            started = list(pool.map(start, openers))
+        opened = [item for item in started if not isinstance(item, InputError)]
+        found = {part: iter(engine([prepared[part] for _, prepared in opened])) for part, engine in engines.items()}
+        return [
+            item
+            if isinstance(item, InputError)
+            else item[0].replace(extractors=self.extractors, **{part: next(rest) for part, rest in found.items()})
+            for item in started
+        ]
+
+    def __call__(self, sources: Sequence[PictureSource]) -> list[Scene]:
+        """Give each picture's scene. Recent ones are remembered by their content, so each is read once."""
+        distinct = {id(source): source for source in sources}
+        keys = {identity: _content_key(source) for identity, source in distinct.items()}
+        with self._lock:
+            scenes = {key: self._remembered[key] for key in keys.values() if key in self._remembered}
+        unread = list({key: distinct[identity] for identity, key in keys.items() if key not in scenes}.items())
+        size = max(_PICTURES_AT_ONCE, usable_cores())
+        for start in range(0, len(unread), size):
+            batch = dict(unread[start : start + size])
+            openers = [partial(open_picture, source) for source in batch.values()]
+            for key, scene in zip(batch, self.read_each(openers), strict=True):
+                if isinstance(scene, InputError):
+                    raise scene
+                scenes[key] = scene
+        with self._lock:
+            for key, scene in scenes.items():
+                self._remembered[key] = scene
+                self._remembered.move_to_end(key)
+            while len(self._remembered) > _SCENES_REMEMBERED:
+                self._remembered.popitem(last=False)
+        return [scenes[keys[id(source)]] for source in sources]
+
+
+@lru_cache(maxsize=4)
+def shared_reader(extractors: tuple[tuple[str, str], ...], device: str) -> SceneReader:
+    return SceneReader(dict(extractors), device)
