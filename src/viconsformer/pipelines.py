@@ -73,9 +73,12 @@ class VQAPipeline(Pipeline):
         images, questions = zip(*pairs, strict=True)
         for question in questions:
             question_words(question)  # a bad question is refused before the slow part
-        pictures = [image for image in images if not isinstance(image, Scene)]
+        pictures = [image for image in images if not isinstance(image, Scene | Mapping)]
         read = iter(self.processor.read(pictures, str(self.device)) if pictures else ())
-        return {"text": questions, "scenes": [image if isinstance(image, Scene) else next(read) for image in images]}
+        return {
+            "text": questions,
+            "scenes": [image if isinstance(image, Scene | Mapping) else next(read) for image in images],
+        }
 
     def _forward(self, inputs: dict[str, Any], **options: Any) -> dict[str, Any]:
         return {"questions": inputs["text"], "answers": answer(self.model, self.processor, **inputs, **options)}

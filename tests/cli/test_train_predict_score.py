@@ -111,7 +111,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(cli, data_folder, tmp_path, m
     cli(*command(recipe, data_folder, tmp_path / "broken", *more), status=130)
     (tmp_path / "broken/checkpoint-9").mkdir()  # as a kill in the middle of saving leaves it
     assert "other settings" in cli(*command(recipe, data_folder, tmp_path / "broken", *more, "--seed", 1), status=1)
-    cli(*command(recipe, data_folder, tmp_path / "broken", *more))
+    cli(*command(recipe, data_folder, tmp_path / "broken", *more, "--overwrite"))  # which must not lose the progress
     assert seen[8] == 6
     torch.testing.assert_close(weights(tmp_path / "broken"), weights(tmp_path / "whole"), atol=0, rtol=0)
 
@@ -150,6 +150,10 @@ def test_bad_input_gets_one_message_and_nothing_is_overwritten(cli, trained, dat
         (["score", tmp_path / "absent.json", test], "absent.json"),
         (["train", "book-covers", "--output", tmp_path / "new"], "--data"),
         (["train", "quickstart", "--output", tmp_path / "new", "--fp16"], "overflows"),
+        (
+            ["train", "quickstart", "--output", tmp_path / "new", "--made_up_scenes", 4, "--feed_forward_proj", "x"],
+            "settings",
+        ),
         (["train", "quick", "--output", tmp_path / "new"], "quickstart"),
     ]:
         printed = cli(*arguments, status=1)
@@ -161,3 +165,27 @@ def test_bad_input_gets_one_message_and_nothing_is_overwritten(cli, trained, dat
 def test_quickstart_learns(cli, tmp_path):
     cli("train", "quickstart", "--output", tmp_path, "--max_steps", 120, "--made_up_scenes", 800, "--batch_size", 16)
     assert read_json(tmp_path / "scores.json")["dev"]["published"]["f1"] > 50
+
+
+def test_a_run_goes_on_only_with_the_vocabularies_it_had(cli, trained, data_folder, tmp_path):
+    recipe, model = trained
+    run, data = shutil.copytree(model, tmp_path / "run"), shutil.copytree(data_folder, tmp_path / "data")
+    more = ["--resume_from_checkpoint", "--max_steps", 8]
+    content = read_json(data / "train.json")
+    content["annotations"][0]["question"] = "zzqq zzqq zzqq"
+    write_json(data / "train.json", content)
+    assert "cannot be resumed" in cli(*command(recipe, data, run, *more), status=1)
+    cli(*command(recipe, data_folder, run, *more))
+    assert (run / "checkpoint-8").is_dir()
+
+
+@pytest.mark.parametrize(("answer", "must_copy"), [(None, True), ("không hề", False)])
+def test_fine_tuning_on_answers_that_are_not_in_the_picture_lets_the_model_give_them(
+    cli, data_folder, tmp_path, answer, must_copy
+):
+    data = shutil.copytree(data_folder, tmp_path / "data")
+    content = read_json(data / "train.json")
+    content["annotations"][0]["answers"] = [answer or ""]
+    write_json(data / "train.json", content)
+    cli("train", "finetune", "--data", data, "--output", tmp_path / "run", *SHORT, "--max_steps", 1)
+    assert read_json(tmp_path / "run/config.json")["must_copy"] == must_copy

@@ -116,3 +116,8 @@ def test_text_and_regions_from_two_sources_are_joined():
     assert (scene.texts, scene.regions.labels) == (("phở",), ("cat",))
     with pytest.raises(InputError, match="two sources give texts"):
         SceneSet({"1": lines_scene("a")}, {"1": lines_scene("b")})[1]
+
+
+def test_a_picture_of_the_same_name_in_another_folder_is_not_taken():
+    scenes = SceneSet({"2025/a.jpg": Scene()})
+    assert "a.jpg" in scenes and "photos/2025/a.jpg" in scenes and "2024/a.jpg" not in scenes

@@ -1,6 +1,7 @@
 import gzip
 import json
 import zipfile
+from datetime import time
 
 import huggingface_hub
 import numpy as np
@@ -54,11 +55,25 @@ def test_a_workbook_gives_numbers_as_it_shows_them(tmp_path):
     from openpyxl import Workbook
 
     book = Workbook()
-    for row in (["Ảnh", "Câu hỏi", "Trả lời"], [7, "giá", 1.5], [7, "số", 912345678]):
+    for row in (
+        ["Ảnh", "Câu hỏi", "Trả lời"],
+        [7, "giá", 1.5],
+        [7, "số", 912345678],
+        [7, "a", 25000],
+        [7, "b", 0.5],
+        [7, "c", time(8)],
+    ):
         book.active.append(row)
-    book.active["C2"].number_format, book.active["C3"].number_format = "0.00", "0000000000"
+    for row, shown in enumerate(["0.00", "0000000000", "#,##0", "0%", "h:mm"], start=2):
+        book.active[f"C{row}"].number_format = shown
     book.save(tmp_path / "q.xlsx")
-    assert [question.answers for question in read_questions(tmp_path / "q.xlsx")] == [("1.50",), ("0912345678",)]
+    assert [question.answers[0] for question in read_questions(tmp_path / "q.xlsx")] == [
+        "1.50",
+        "0912345678",
+        "25,000",
+        "50%",
+        "8:00",
+    ]
 
 
 def test_a_hidden_split_has_no_answers(tmp_path):
@@ -152,6 +167,6 @@ def test_the_real_files_are_read_whole():
 
 
 def test_a_sheet_may_have_a_column_for_each_question(tmp_path):
-    (tmp_path / "q.csv").write_text("STT,Ảnh,Tên quán?,Số điện thoại?\n1,a.jpg,Hoa Mai,\n", encoding="utf-8")
+    (tmp_path / "q.csv").write_text("STT,Ảnh,Loại,Số điện thoại?\n1,a.jpg,Hoa Mai,\n", encoding="utf-8")
     found = [(each.image_id, each.question, each.answers) for each in read_questions(tmp_path / "q.csv")]
-    assert found == [("a.jpg", "Tên quán?", ("Hoa Mai",)), ("a.jpg", "Số điện thoại?", ("",))]
+    assert found == [("a.jpg", "Loại", ("Hoa Mai",)), ("a.jpg", "Số điện thoại?", ("",))]

@@ -10,6 +10,10 @@ from helpers import read_json, run_python, scenes, write_json
 from PIL import Image
 
 from viconsformer import InputError, Scene, load_scenes
+from viconsformer.core.needs import SceneNeeds
+from viconsformer.core.question import Question
+from viconsformer.data.extraction import scenes_with_pictures
+from viconsformer.data.pictures import list_pictures
 from viconsformer.data.store import FeatureStore
 from viconsformer.extractors.ocr import VietnameseOCR
 
@@ -154,3 +158,20 @@ def test_code_in_a_feature_file_is_never_run(cli, tmp_path, payload):
     save_npy(tmp_path / "text/2.npy", **swin())
     assert "1.npy" in cli("import", tmp_path / "text", "--output", tmp_path / "store", status=1)
     assert not (tmp_path / "ran").exists() and list(load_scenes(tmp_path / "store")) == ["2"]
+
+
+def test_a_stray_picture_does_not_hide_a_zip_nor_an_unpacked_zip_repeat_its_pictures(images, tmp_path):
+    (tmp_path / "set").mkdir()
+    shutil.make_archive(tmp_path / "set/images", "zip", images)
+    shutil.copy(images / "10.PNG", tmp_path / "set")
+    assert sorted(picture.name for picture in list_pictures(tmp_path / "set")) == [f"{n}.PNG" for n in range(10, 30)]
+
+
+@pytest.mark.parametrize(
+    ("given", "read"), [({"labels": ["cat"]}, [10, 11]), ({"texts": ["w10"], "boxes": [[0, 0, 1, 1]]}, [11])]
+)
+def test_images_supply_the_pictures_and_the_parts_that_scenes_lack(images, tmp_path, widths_read, given, read):
+    file = write_json(tmp_path / "given.jsonl", {"image_id": 10} | given)
+    questions = [Question(name, name, "gì") for name in ("10", "11")]
+    found = scenes_with_pictures(questions, [str(file)], str(images), SceneNeeds(), tmp_path / "spare")
+    assert sorted(widths_read) == read and [found[name].texts for name in (10, 11)] == [("w10",), ("w11",)]

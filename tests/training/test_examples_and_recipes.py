@@ -73,6 +73,9 @@ def test_any_field_can_be_overridden_by_its_bare_or_dotted_name():
         ("max_step: 3", "Did you mean 'max_steps'"),
         ("training:\n  max_steps: ten", "max_steps is 'ten'"),
         ("a: !!python/object/apply:print [1]", "not valid YAML"),
+        ("learning_rate: -1", "from 0 up"),
+        ("min_score: 50", "from 0 to 1"),
+        ("num_beams: 0", "from 1 up"),
         ("extends: mine.yaml", "cannot extend itself"),
     ],
 )
@@ -91,3 +94,11 @@ def test_the_devices_batch_and_accumulation_follow_from_the_global_batch():
     ]
     with pytest.raises(InputError, match="multiple of 3"):
         split_batch(32, 3, 32)
+
+
+def test_an_override_is_not_overruled_by_the_recipe():
+    recipe = load_recipe(
+        "finetune", {"num_train_epochs": "2", "backbone": "t5", "eval_steps": "null", "eval_strategy": "no"}
+    )
+    assert not {"max_steps", "eval_steps"} & recipe.training.keys()
+    assert (recipe.model, recipe.backbone, recipe.training["eval_strategy"]) == (None, "t5", "no")

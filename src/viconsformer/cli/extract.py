@@ -1,5 +1,6 @@
 """Read a folder or zip file of pictures into a feature store. Run it again to resume."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -24,6 +25,8 @@ def run(arguments: Namespace) -> None:
     from ..extractors.devices import best_device
     from ..extractors.reader import DEFAULT_EXTRACTORS, extractors_for
 
+    if not re.fullmatch(r"cpu|cuda(:\d+)?", arguments.device or "cpu"):
+        raise InputError(f"--device is {arguments.device!r}. Give cpu, cuda or cuda:N.")
     pictures = list_pictures(locate_pictures(arguments.images))
     if not pictures:
         raise InputError(f"{arguments.images}: no pictures. Give a folder or a zip file that holds some.")

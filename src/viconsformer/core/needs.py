@@ -36,6 +36,12 @@ class SceneNeeds:
     def visual_part(self) -> str:
         return "grid" if self.use_grid else "regions"
 
+    @property
+    def parts(self) -> dict[str, int]:
+        """The parts that the model reads, each with the width of its features."""
+        text = {"text": self.scene_feature_size} if self.text else {}
+        return text | ({self.visual_part: self.region_feature_size} if self.regions else {})
+
     def regions_of(self, scene: Scene) -> Regions:
         return scene.grid if self.use_grid else scene.regions
 

@@ -214,6 +214,8 @@ class Scene:
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> "Scene":
         """Read one record of a scenes file. Without `texts`, its `labels`, `boxes` and `features` are regions."""
+        if not isinstance(record, Mapping):
+            raise InputError(f"{record!r:.60} is not a scene. Give pictures by name, as images=... and text=...")
         record = {key: value for key, value in record.items() if value is not None}
         if not record.keys() & {"texts", "labels", "boxes", "features", "regions", "grid"}:
             raise InputError('no "texts", "labels" or "regions". For a picture without text, write "texts": [].')

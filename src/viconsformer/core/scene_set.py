@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
 
 from .errors import InputError, located
 from .scene import Scene
@@ -24,6 +25,12 @@ def picture_key(name: object) -> str:
     return numbered[1] if numbered else key
 
 
+def _folders_agree(first: str, second: str) -> bool:
+    """Whether the folders of one path end in those of the other. 2024/a.jpg is not 2025/a.jpg."""
+    folders = (reversed(PurePosixPath(path).parts[:-1]) for path in (first, second))
+    return all(a == b for a, b in zip(*folders, strict=False))
+
+
 class PictureIndex:
     """Finds which of some ids or file names a question's picture goes by."""
 
@@ -37,10 +44,14 @@ class PictureIndex:
         # A set's ids and file names need not agree: picture 5 may be 7.jpg. So only one of them is tried.
         wanted = file_name if file_name and self.by_file else str(image_id)
         found = self.names.get(picture_key(wanted), [])
+        if "/" in (path := _plain(wanted)):
+            found = [name for name in found if _folders_agree(_plain(name), path)]
         if len(found) > 1:
-            path = "/" + _plain(wanted)
-            tails = [name for name in found if ("/" + _plain(name)).endswith(path) or path.endswith("/" + _plain(name))]
-            found = [name for name in found if name == wanted] or tails or found
+            found = (
+                [name for name in found if _plain(name) == path]
+                or [name for name in found if _plain(name).endswith(f"/{path}")]
+                or found
+            )
         if len(found) > 1:
             raise InputError(f"picture {wanted!r} could be {found[0]!r} or {found[1]!r}. Give its whole name.")
         return found[0] if found else None

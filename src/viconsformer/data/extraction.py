@@ -11,6 +11,7 @@ from ..core.errors import InputError
 from ..core.messages import say
 from ..core.needs import SceneNeeds
 from ..core.question import Question
+from ..core.scene import Scene
 from ..core.scene_set import SceneSet
 from ..extractors.devices import best_device, usable_cores
 from ..extractors.reader import SceneReader, can_run, extractors_for
@@ -48,6 +49,8 @@ def extract(pictures: Sequence[PictureFile], path: Path, extractors: Mapping[str
             if not missing:
                 continue
             say(f"Extracting {len(missing)} of {len(marked)} pictures into {path}: {reader.describe()}.")
+            if changed := [picture.name for picture, _ in missing if picture.name in store]:
+                say(f"{len(changed)} of them, such as {changed[0]}, differ from the store's and take their place.")
             with tqdm(total=len(missing), desc="Extracting", unit="picture", position=rank, leave=False) as bar:
                 for start in range(0, len(missing), size):
                     batch = missing[start : start + size]
@@ -65,31 +68,42 @@ def extract(pictures: Sequence[PictureFile], path: Path, extractors: Mapping[str
     return store
 
 
-def scenes_with_pictures(
-    questions: Sequence[Question],
-    sources: Sequence[str],
-    images: str,
-    needs: SceneNeeds,
-    spare_store: Path,
-) -> SceneSet:
-    """Load `sources`, and extract from `images` what they lack.
+def _parts_of(source: Mapping[str, Scene]) -> set[str]:
+    if isinstance(source, FeatureStore):
+        return set(source.extractors)
+    held = {"text": "texts", "regions": "regions", "grid": "grid"}
+    return {part for part, name in held.items() if any(getattr(scene, name) for scene in source.values())}
 
-    New scenes go into the first source if that is a store that we can add to, or is yet to be made, and
-    otherwise into `spare_store`.
+
+def scenes_with_pictures(
+    questions: Sequence[Question], sources: Sequence[str], images: str, needs: SceneNeeds, spare_store: Path
+) -> SceneSet:
+    """Load `sources`, and extract from `images` the pictures and the parts that they lack.
+
+    If the first source is a store that we can add to, it is kept up to date. If it is yet to be made, it takes the
+    place of `spare_store`.
     """
-    path, others, extractors = spare_store, list(sources), {}
-    if others:
-        first = Path(others[0])
-        stored = FeatureStore(first).extractors if is_store(first) else {}
-        if stored and all(can_run(*entry) for entry in stored.items()):
-            path, others, extractors = first, others[1:], stored
-        elif not first.exists() and not first.suffix:
-            path, others = first, others[1:]
+    others, own = list(sources), None
+    if others and is_store(first := Path(others[0])):
+        if all(can_run(*entry) for entry in FeatureStore(first).extractors.items()):
+            own = FeatureStore(Path(others.pop(0)))
+    elif others and not first.exists() and not first.suffix:
+        spare_store = Path(others.pop(0))
     given = load_scenes(*others) if others else SceneSet()
+    found = [source for source, _ in given.sources]
+    offered = set().union(*map(_parts_of, found))
+
+    def add(asked: Sequence[Question], path: Path, extractors: Mapping[str, str]) -> None:
+        if asked and extractors:
+            pictures = pictures_asked_about(asked, locate_pictures(images))
+            found.append(extract(pictures, path, extractors, best_device()).only(each.name for each in pictures))
+
     lacking = [question for question in questions if not given.has(question.image_id, question.file_name)]
-    if not lacking:
-        return given
-    pictures = pictures_asked_about(lacking, locate_pictures(images))
-    store = extract(pictures, path, extractors or extractors_for(needs), best_device())
-    own = store.only(picture.name for picture in pictures)
-    return SceneSet(*(source for source, _ in given.sources), own, name=", ".join([*others, str(path)]))
+    own_parts = set(own.extractors) if own is not None else set()
+    if own is not None:
+        add(lacking if own_parts & offered else questions, own.path, own.extractors)
+    whole = extractors_for(needs, leave_out=offered | own_parts)
+    add(questions, spare_store, whole)
+    if lacking:
+        add(lacking, spare_store / "more" if whole else spare_store, extractors_for(needs, own_parts | whole.keys()))
+    return SceneSet(*found, name=", ".join([*sources, images]))

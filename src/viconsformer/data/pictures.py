@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from PIL import Image
@@ -62,17 +62,16 @@ def locate_pictures(source: str) -> Path:
 
 
 def list_pictures(root: Path) -> list[PictureFile]:
-    """The pictures in a folder and below it, or else in its zip files; or those of one zip file."""
-    if root.is_dir():
-        names = (path.relative_to(root).as_posix() for path in root.rglob("*"))
-        if pictures := [PictureFile(name, root) for name in sorted(filter(_is_picture, names))]:
-            return pictures
-    elif _is_picture(root.name):
+    """The pictures in a folder, below it and in its zip files; or those of one zip file."""
+    if root.is_file() and _is_picture(root.name):
         return [PictureFile(root.name, root.parent)]
-    archives = map(open_zip, sorted(root.glob("*.zip")) if root.is_dir() else [root])
-    return [
-        PictureFile(name, archive) for archive in archives for name in sorted(filter(_is_picture, archive.namelist()))
-    ]
+    names = (path.relative_to(root).as_posix() for path in root.rglob("*"))
+    pictures = [PictureFile(name, root) for name in sorted(filter(_is_picture, names))]
+    unpacked = {PurePosixPath(picture.name).name for picture in pictures}
+    for archive in map(open_zip, sorted(root.glob("[!.]*.zip")) if root.is_dir() else [root]):
+        names = (name for name in archive.namelist() if PurePosixPath(name).name not in unpacked)
+        pictures += [PictureFile(name, archive) for name in sorted(filter(_is_picture, names))]
+    return pictures
 
 
 def pictures_asked_about(questions: Iterable[Question], root: Path) -> list[PictureFile]:

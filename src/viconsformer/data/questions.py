@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.errors import InputError, located
 from ..core.files import Readable, read_json
+from ..core.messages import say
 from ..core.question import Question
 from ..core.text import split_words
 from .sources import QUESTION_SUFFIXES, find_splits, locate
@@ -35,7 +36,10 @@ _COLUMNS = {
     "type": ("type", "qa type", "question type", "loại"),
 }
 _FIELD_OF_COLUMN = {column_key(name): field for field, names in _COLUMNS.items() for name in names}
-_NOT_QUESTIONS = {*_FIELD_OF_COLUMN, *map(column_key, ("stt", "no", "no.", "#", "note", "notes", "ghi chú"))}
+_NOT_QUESTIONS = {
+    *(key for key, field in _FIELD_OF_COLUMN.items() if field != "type"),
+    *map(column_key, ("stt", "no", "no.", "#", "note", "notes", "ghi chú")),
+}
 
 Records = Iterator[tuple[str, dict[str, Any]]]  # each with the place that a message names
 
@@ -88,7 +92,9 @@ def _json_records(path: Readable) -> Records:
 
 def _questions_in(table: Table, taken: set[int]) -> dict[int, str]:
     named = {index: name for index, name in enumerate(table.header) if name and index not in taken}
-    return {index: name for index, name in named.items() if column_key(name) not in _NOT_QUESTIONS}
+    if skipped := [name for name in named.values() if column_key(name) in _NOT_QUESTIONS]:
+        say(f"These columns are not taken for questions: {', '.join(skipped)}.")
+    return {index: name for index, name in named.items() if name not in skipped}
 
 
 def _wide_records(table: Table, image_column: int, asked: dict[int, str]) -> Records:
@@ -116,7 +122,7 @@ def _table_records(path: Readable) -> Records:
     unnamed = [index for index, key in enumerate(keys[: min(columns.values())]) if not key]
     if "id" not in columns and unnamed and all(cells[unnamed[-1]] for _, cells in table.rows):
         columns["id"] = unnamed[-1]
-    if not columns.keys() & {"question", "answer"} and (asked := _questions_in(table, set(columns.values()))):
+    if not columns.keys() & {"question", "answer"} and (asked := _questions_in(table, {columns["image_id"]})):
         yield from _wide_records(table, columns["image_id"], asked)
         return
     if "question" not in columns:

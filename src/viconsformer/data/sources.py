@@ -67,7 +67,7 @@ def find_splits(root: Path) -> dict[str, Readable]:
         named = [
             (file, set(re.split(r"[^a-z]+", file.name.lower())))
             for file in files
-            if file.name.lower().endswith(QUESTION_SUFFIXES)
+            if file.name.lower().endswith(QUESTION_SUFFIXES) and not file.name.lower().startswith("answers")
         ]
         splits = {}
         for split, names in _SPLIT_NAMES.items():

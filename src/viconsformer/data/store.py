@@ -56,7 +56,11 @@ class FeatureStore(Mapping[str, Scene]):
     def __init__(self, path: Path) -> None:
         manifest = read_json(path / STORE_MANIFEST)
         with located(path):
-            if not isinstance(manifest, dict) or not str(manifest.get("format_version")).isdigit():
+            if not (
+                isinstance(manifest, dict)
+                and "extractors" in manifest
+                and str(manifest.get("format_version")).isdigit()
+            ):
                 raise InputError(f"its {STORE_MANIFEST} is damaged. Extract the pictures again.")
             check_format("feature store", int(manifest["format_version"]), STORE_FORMAT)
         self.path = path

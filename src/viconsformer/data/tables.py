@@ -39,12 +39,16 @@ def _csv_rows(path: Readable, text: str, separator: str) -> Rows:
 
 
 def _cell_text(cell: Any) -> str:
-    """A number as the sheet shows it, where its format adds zeros: 0912345678, 1.50."""
-    value = cell.value
+    """A cell as the sheet shows it: 0912345678, 1.50, 25,000, 50%, 8:00."""
+    value, shown = cell.value, cell.number_format or ""
+    if isinstance(value, time):
+        return f"{value.hour:0{2 if 'hh' in shown else 1}}:{value:%M}" + (f":{value:%S}" if value.second else "")
     if isinstance(value, datetime):
         return value.strftime("%d/%m/%Y" if value.time() == time() else "%d/%m/%Y %H:%M")
-    if isinstance(value, int | float) and (zeros := re.fullmatch(r"(0+)(?:\.(0+))?", cell.number_format)):
-        return f"{value:0{len(zeros[0])}.{len(zeros[2] or '')}f}"
+    if isinstance(value, int | float) and (found := re.match(r"(#,##)?(0+)(?:\.(0+))?(%?)", shown)):
+        grouped, whole, decimals, percent = (part or "" for part in found.groups())
+        width = len(whole) + len(decimals) + bool(decimals)
+        return f"{value * (100 if percent else 1):0{width}{',' if grouped else ''}.{len(decimals)}f}{percent}"
     return "" if value is None else str(value)
 
 

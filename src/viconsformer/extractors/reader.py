@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from pathlib import Path
@@ -34,16 +34,15 @@ def can_run(part: str, name: str) -> bool:
     return name == VietnameseOCR.name if part == "text" else name not in ("", *_IMPORTED)
 
 
-def extractors_for(needs: SceneNeeds) -> dict[str, str]:
+def extractors_for(needs: SceneNeeds, leave_out: Container[str] = ()) -> dict[str, str]:
     """The extractors that make what a model reads from raw pictures.
 
     Words, labels and boxes mean the same from any extractor. Features have to come from the one it was trained with.
     """
-    parts = {"text": needs.scene_feature_size} if needs.text else {}
-    if needs.regions:
-        parts[needs.visual_part] = needs.region_feature_size
     chosen = {}
-    for part, feature_size in parts.items():
+    for part, feature_size in needs.parts.items():
+        if part in leave_out:
+            continue
         name = needs.extractors.get(part, "")
         runs = can_run(part, name)
         if feature_size and not runs:

@@ -8,7 +8,10 @@ from typing import Any
 
 import torch
 from PIL import Image
-from transformers import AutoImageProcessor, AutoModel, DetrConfig, DetrForObjectDetection, ResNetConfig
+from transformers import AutoModel, DetrConfig, DetrForObjectDetection, ResNetConfig
+
+# Under its top-level name, older releases refuse this class without torchvision.
+from transformers.models.auto.image_processing_auto import AutoImageProcessor
 from transformers.utils import logging
 
 from ..core.errors import InputError

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
@@ -36,5 +37,7 @@ class LSTMEncoder(nn.Module):
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
         lengths = mask.sum(dim=1).clamp(min=1).cpu()
-        states, _ = self.lstm(pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False))
+        packed = pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False)
+        with torch.autocast("cpu", enabled=False):  # oneDNN has no bf16 LSTM for some CPUs
+            states, _ = self.lstm(packed)
         return pad_packed_sequence(states, batch_first=True, total_length=mask.shape[1])[0]

@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationMixin, Pre
 from transformers.modeling_outputs import BaseModelOutput, Seq2SeqLMOutput
 
 from ..core.answer import Prediction
+from ..core.errors import InputError
 from ..decoding.drafting import Draft, Written, check_drafts
 from ..layers.pointer import Pointer, PointerSource
 from ..processing.generative import ViConsFormerProcessor
@@ -193,6 +194,8 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         if labels is not None:
             kwargs["use_cache"] = False
         if decoder_input_ids is None:
+            if labels is None and copied is not None:
+                raise InputError("the labels were taken out, as label_smoothing_factor does. Leave that setting off.")
             first_step = torch.zeros_like(encoding["mask"][:, :1])
             decoder_input_ids = self.prepare_decoder_input_ids_from_labels(first_step if labels is None else labels)
         keep_states = kwargs.pop("output_hidden_states", None)

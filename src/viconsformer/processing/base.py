@@ -116,8 +116,8 @@ class VQAProcessor(ProcessorMixin):
 
     def pair(self, text: str | Sequence[str], scenes: SceneLike | Sequence[SceneLike]) -> tuple[list[str], list[Scene]]:
         """One scene for each question."""
-        questions = [text] if isinstance(text, str) else list(text)
-        given = [scenes] if isinstance(scenes, Scene | Mapping) else list(scenes)
+        questions: list[Any] = [text] if isinstance(text, str) or not isinstance(text, Iterable) else list(text)
+        given: list[Any] = [scenes] if isinstance(scenes, Scene | Mapping | str) else list(scenes)
         found = [scene if isinstance(scene, Scene) else Scene.from_dict(scene) for scene in given]
         if not questions or len(found) not in (1, len(questions)):
             raise InputError(f"{len(questions)} questions but {len(found)} scenes. Give one scene, or one for each.")

@@ -9,6 +9,8 @@ from ..core.scene_set import SceneSet
 from .base import VQAProcessor, question_words
 from .generative import ViConsFormerProcessor
 
+_ENOUGH_TO_TELL = 5  # pictures; fewer may well all be empty
+
 
 def _count_missing_scenes(questions: Sequence[Question], scenes: SceneSet) -> int:
     """Count the questions whose picture has no scene, or refuse them where that cannot mean "nothing was found"."""
@@ -35,7 +37,7 @@ def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, proce
     read = unread = False
     for picture in pictures:
         scene = scenes.find(*picture)
-        read = read or bool((needs.text and scene.texts) or (needs.regions and needs.regions_of(scene)))
+        read = read or bool(scene.texts if needs.text else needs.regions_of(scene))
         unread = unread or bool(scene.texts or scene.regions or scene.grid)
         with located(f"{scenes.name}, image {picture[0]}"):
             needs.check(scene)
@@ -46,6 +48,8 @@ def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, proce
     for part, limit in (("words", "max_scene_subwords"), ("regions", "max_regions")):
         if cut[part]:
             say(f"{name}: {cut[part]} {part} in {len(pictures)} pictures are past {limit}, and are left out.")
-    if unread and not read:
+    if unread and not read and len(pictures) >= _ENOUGH_TO_TELL:
         wanted = "text" if needs.text else needs.visual_part
-        raise InputError(f"{scenes.name}: these scenes hold nothing that the model reads. Give scenes with {wanted}.")
+        raise InputError(
+            f"{scenes.name}: none of these scenes has {wanted}, which the model reads. Add it, or give --images."
+        )

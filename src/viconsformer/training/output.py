@@ -14,9 +14,13 @@ from transformers.utils import CONFIG_NAME
 
 from ..core.errors import InputError
 from ..core.files import write_text
+from ..models.base import VQAModel
+from ..models.checkpoints import load_checkpoint
+from ..processing.base import VQAProcessor
 from .recipe import Recipe
 
-RECIPE_NAME = "recipe.yaml"
+RECIPE_NAME = "resolved-recipe.yaml"
+_UNFINISHED = "unfinished-recipe.yaml"  # takes the other name when the model is saved
 
 
 def _recipe_text(recipe: Recipe) -> str:
@@ -50,24 +54,39 @@ def checkpoint_to_resume(output: Path, recipe: Recipe, overwrite: bool) -> Path 
         if named[0].resolve().parent != output.resolve():
             checkpoint_to_resume(output, Recipe(), overwrite)
         return named[0]
-    if overwrite:
-        return None
-    if (output / CONFIG_NAME).exists():
+    unfinished = output / _UNFINISHED
+    if unfinished.is_file() and unfinished.read_text(encoding="utf-8") == _recipe_text(recipe):
+        return whole[-1] if whole else None
+    if not overwrite and (output / CONFIG_NAME).exists():
         raise InputError(f"{output}: it already holds a model. Give another --output, or add --overwrite.")
-    saved = output / RECIPE_NAME
-    if whole and not (saved.is_file() and saved.read_text(encoding="utf-8") == _recipe_text(recipe)):
+    if not overwrite and whole:
         raise InputError(
             f"{output}: it holds an unfinished run with other settings. Repeat that command to resume it, "
             "give another --output, or add --overwrite."
         )
-    return whole[-1] if whole else None
+    return None
+
+
+def check_fits(checkpoint: Path, model: VQAModel, processor: VQAProcessor) -> None:
+    """Refuse to resume with vocabularies or sizes other than those that the checkpoint's weights were trained for."""
+
+    def outline(model: VQAModel, processor: VQAProcessor) -> tuple[Any, ...]:
+        shapes = {name: weight.shape for name, weight in model.state_dict().items()}
+        lists = (getattr(processor, name, None) for name in ("answers", "region_labels"))
+        return shapes, processor.tokenizer.get_vocab(), *lists
+
+    if outline(*load_checkpoint(checkpoint)) != outline(model, processor):
+        raise InputError(
+            f"{checkpoint}: the data or the model's sizes have changed since, so it cannot be resumed. "
+            f"To go on from its weights, give --model {checkpoint} and another --output."
+        )
 
 
 def begin_run(output: Path, recipe: Recipe, resuming: bool) -> None:
     for checkpoint in _checkpoints(output):
         if not (resuming and _is_whole(checkpoint)):
             shutil.rmtree(checkpoint)
-    write_text(output / RECIPE_NAME, _recipe_text(recipe))
+    write_text(output / _UNFINISHED, _recipe_text(recipe))
 
 
 def save_whole(output: Path, save: Callable[[Path], Any]) -> None:
@@ -76,4 +95,6 @@ def save_whole(output: Path, save: Callable[[Path], Any]) -> None:
         save(Path(draft))
         (output / CONFIG_NAME).unlink(missing_ok=True)
         for file in sorted(Path(draft).iterdir(), key=lambda file: file.name == CONFIG_NAME):
+            shutil.copymode(output / _UNFINISHED, file)  # safetensors would keep its file from other users
             file.replace(output / file.name)
+    (output / _UNFINISHED).replace(output / RECIPE_NAME)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
+from math import inf
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -23,6 +24,15 @@ _GENERATION_FIELDS = ("max_new_tokens", "num_beams", "length_penalty", "no_repea
 _SET_BY_THE_RUN = {
     *("output_dir", "per_device_train_batch_size", "gradient_accumulation_steps", "train_sampling_strategy"),
     *("tokenizer", "needs", "answers", "region_labels", "format_version", "region_vocab_size", "untied_output"),
+    "longest_answer",
+}
+_RANGES = {
+    r"dropout|smoothing|^augmentation|dev_share|min_score": (0, 1),
+    r"batch_size|patience|^processor|num_beams|max_new_tokens": (1, inf),
+    r"heads|\.d_|(hidden|intermediate|vector|vocab)_size|longest_": (
+        1,
+        inf,
+    ),
 }
 
 
@@ -142,12 +152,22 @@ def _resolve(name: str, known: Mapping[str, Any]) -> str:
 
 
 def _checked(name: str, value: Any, kind: Any) -> Any:
-    if kind not in (int, float, bool, str, str | None, int | None, float | None, bool | None, float | int, list[str]):
-        return value  # transformers checks the rest
-    try:
-        return TypeAdapter(kind).validate_python([value] if kind == list[str] and isinstance(value, str) else value)
-    except ValidationError as error:
-        raise InputError(f"{name} is {value!r}. {error.errors()[0]['msg']}.") from None
+    if value is None and "." in name:
+        return None  # back to the default
+    if kind in (int, float, bool, str, str | None, int | None, float | None, bool | None, float | int, list[str]):
+        try:
+            value = TypeAdapter(kind).validate_python(
+                [value] if kind == list[str] and isinstance(value, str) else value
+            )
+        except ValidationError as error:
+            raise InputError(f"{name} is {value!r}. {error.errors()[0]['msg']}.") from None
+    if name.endswith("strategy") and value is False:
+        return "no"  # which YAML reads as false
+    if type(value) in (int, float) and name != "training.max_steps":
+        low, high = next((limits for pattern, limits in _RANGES.items() if re.search(pattern, name)), (0, inf))
+        if not low <= value <= high:
+            raise InputError(f"{name} is {value}. Give a number from {low} {'up' if high == inf else f'to {high}'}.")
+    return value
 
 
 def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Recipe:
@@ -168,8 +188,15 @@ def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Reci
             name = _resolve(name, known)
             is_text = known[name] in (str, str | None) and text != "null"
             values[name] = _checked(name, text if is_text else _parse_yaml(text), known[name])
+    given = {_resolve(name, known) for name in overrides}
+    if "training.num_train_epochs" in given and "training.max_steps" not in given:
+        values.pop("training.max_steps", None)  # it would overrule them
+    if "backbone" in given and "model" not in given:
+        values.pop("model", None)
     tree: dict[str, Any] = {}
     for name, value in values.items():
+        if value is None and "." in name:
+            continue
         *sections, last = name.split(".")
         branch = tree
         for section in sections:
@@ -178,15 +205,16 @@ def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Reci
     recipe = Recipe(**tree)
     if recipe.model and is_backbone(recipe.model):
         recipe.backbone, recipe.model = recipe.model, None
-    _check_ranges(recipe)
+    _check_combination(recipe)
     return recipe
 
 
-def _check_ranges(recipe: Recipe) -> None:
-    if min(recipe.batch_size, recipe.max_device_batch_size, recipe.patience) < 1:
-        raise InputError("batch_size, max_device_batch_size and patience must each be at least 1.")
-    if not all(0 <= value <= 1 for value in (recipe.dev_share, *recipe.augmentation.values())):
-        raise InputError("dev_share and each augmentation must be from 0 to 1.")
+def _check_combination(recipe: Recipe) -> None:
+    if recipe.training.get("label_smoothing_factor"):
+        raise InputError("label_smoothing_factor would replace the model's own loss. PAT has --label_smoothing.")
+    metric = recipe.training.get("metric_for_best_model", "f1").removeprefix("eval_").removeprefix("fair_")
+    if metric not in ("exact_match", "f1"):
+        raise InputError("metric_for_best_model must be exact_match, f1, fair_exact_match or fair_f1.")
     if recipe.training.get("fp16") and recipe.architecture != "pat":
         raise InputError("T5 overflows in fp16. Leave it off: bf16 is used where the hardware has it.")
     if recipe.aggregate not in ("best", "mean"):

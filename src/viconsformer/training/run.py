@@ -1,11 +1,15 @@
 """Running a recipe from its data to a saved and scored model."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from huggingface_hub.errors import StrictDataclassError
 from transformers import EarlyStoppingCallback, set_seed
 
 from ..core.calibration import UNCALIBRATED
+from ..core.errors import InputError
 from ..core.files import write_json
 from ..core.messages import say
 from ..core.question import Question
@@ -20,7 +24,7 @@ from ..processing.generative import ViConsFormerProcessor
 from .arguments import training_arguments
 from .departures import departures
 from .examples import EpochExamples
-from .output import begin_run, checkpoint_to_resume, save_whole
+from .output import begin_run, check_fits, checkpoint_to_resume, save_whole
 from .recipe import Recipe
 from .splits import Splits, load_splits
 from .starting import start_model
@@ -37,11 +41,23 @@ class Scored(NamedTuple):
     scores: dict[str, Any]
 
 
+@contextmanager
+def _refusing_bad_settings() -> Iterator[None]:
+    """transformers checks some settings, and the packages that they need, only as it builds things."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, KeyError, ImportError, RuntimeError, StrictDataclassError) as error:
+        raise InputError(f"these settings do not work: {' '.join(str(error).split())}") from error
+
+
 def _set_decoding(model: VQAModel, processor: VQAProcessor, recipe: Recipe, splits: Splits) -> None:
     if isinstance(processor, ViConsFormerProcessor):
         # Room for twice the longest training answer, and no more: an untrained model writes until it is stopped.
         answers = {question.answers[0] for question in splits.train}
-        limit = max(32, 2 * max(len(processor.speller.text(answer)) for answer in answers))
+        least = model.generation_config.max_new_tokens if recipe.model else 32
+        limit = max(least or 0, 2 * max(len(processor.speller.text(answer)) for answer in answers))
         model.generation_config.update(**{"max_new_tokens": limit} | recipe.generation)
 
 
@@ -70,7 +86,10 @@ def train(recipe: Recipe, output: Path, overwrite: bool = False, **trainer_optio
     splits = load_splits(recipe, output / STORE_NAME)
     arguments = training_arguments(recipe, output)
     set_seed(arguments.seed)
-    model, processor = start_model(recipe, splits)
+    with _refusing_bad_settings():
+        model, processor = start_model(recipe, splits)
+    if checkpoint:
+        check_fits(checkpoint, model, processor)
     if recipe.paper:
         for departure in departures(recipe, model.config, processor.scene_needs):
             say(f"Departs from the paper: {departure}.")
@@ -79,18 +98,20 @@ def train(recipe: Recipe, output: Path, overwrite: bool = False, **trainer_optio
         check_data(name, questions, splits.scenes, processor)
     _set_decoding(model, processor, recipe, splits)
 
-    trainer = VQATrainer(
-        splits.scenes,
-        recipe.aggregate,
-        model=model,
-        args=arguments,
-        processing_class=processor,
-        data_collator=VQACollator(processor),
-        train_dataset=_examples(recipe, splits, processor, arguments.seed),
-        eval_dataset=splits.dev,
-        callbacks=[EarlyStoppingCallback(recipe.patience)] if arguments.load_best_model_at_end else [],
-        **trainer_options,
-    )
+    with _refusing_bad_settings():
+        trainer = VQATrainer(
+            splits.scenes,
+            recipe.aggregate,
+            model=model,
+            args=arguments,
+            processing_class=processor,
+            data_collator=VQACollator(processor),
+            train_dataset=_examples(recipe, splits, processor, arguments.seed),
+            eval_dataset=splits.dev,
+            callbacks=[EarlyStoppingCallback(recipe.patience)] if arguments.load_best_model_at_end else [],
+            **trainer_options,
+        )
+        trainer.get_optimizer_cls_and_kwargs(arguments, model)
     say(
         f"Training {model.num_parameters() / 1e6:.1f}M parameters on {len(splits.train)} questions, in "
         f"{'bf16' if arguments.bf16 else 'fp16' if arguments.fp16 else 'float32'}: {arguments.world_size} x "

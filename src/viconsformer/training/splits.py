@@ -42,7 +42,7 @@ def _needs(recipe: Recipe) -> SceneNeeds:
 def _scenes(recipe: Recipe, root: Path, questions: list[Question], spare_store: Path) -> SceneSet:
     """Use the scenes and pictures that the recipe names, or else those that come with its data."""
     sources, images = recipe.scenes, recipe.images
-    if not sources and (root.is_dir() or not images):
+    if not sources and (root.is_dir() or not (images or root.suffix.lower() == ".zip")):
         sources = list(map(str, scene_sources(root if root.is_dir() else root.parent)))
     if not sources and not images:
         images = str(root.parent if root.name.lower().endswith(QUESTION_SUFFIXES) else recipe.data)

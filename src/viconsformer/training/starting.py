@@ -5,6 +5,7 @@ from typing import Any
 
 from ..core.messages import say
 from ..core.needs import feature_size
+from ..core.text import normalize, syllables
 from ..data.vectors import load_word_vectors
 from ..models import ARCHITECTURES
 from ..models.base import VQAModel
@@ -60,6 +61,16 @@ def _fitted_config(recipe: Recipe, found: _Survey, writes: bool) -> dict[str, An
     return config
 
 
+def _answers_are_copied(splits: Splits) -> bool:
+    """A model that may only copy would decline answers such as "có", and its corrections of the OCR."""
+    for question in splits.train:
+        text = normalize(" ".join(splits.scenes.find(question.image_id, question.file_name).texts))
+        if not all(word in text for word in syllables(question.answers[0]) if word.isalnum()):
+            say(f"must_copy is off: the answer {question.answers[0]!r} is not in the text of {question.image_id}.")
+            return False
+    return True
+
+
 def start_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]:
     """Every vocabulary comes from the training split alone."""
     questions = [question.question for question in splits.train]
@@ -67,6 +78,8 @@ def start_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]
     if recipe.model:
         model, processor = load_checkpoint(recipe.model, **recipe.config)
         found = _survey(splits, model.config.use_grid)
+        if getattr(model.config, "must_copy", False) and "must_copy" not in recipe.config:
+            model.config.must_copy = _answers_are_copied(splits)
         texts = questions + found.texts if processor.scene_needs.text else questions
         return model.extended(processor.replace(**recipe.processor), texts, answers, found.labels)
 

@@ -1,0 +1,79 @@
+"""Training and predicting straight from pictures."""
+
+import io
+import json
+import runpy
+import sys
+import zipfile
+from random import Random
+
+import pytest
+from helpers import ROOT, read_json, save_tiny_detr, save_vit5_shaped, write_json
+
+from viconsformer import load_scenes
+from viconsformer.cli import main
+from viconsformer.data.synthetic import draw, make_up
+from viconsformer.extractors.ocr import VietnameseOCR
+from viconsformer.extractors.reader import DEFAULT_EXTRACTORS
+from viconsformer.models.checkpoints import load_checkpoint
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def published(tmp_path):
+    """A small copy of ViTextVQA's layout."""
+    folder = tmp_path / "ViTextVQA"
+    folder.mkdir()
+    with zipfile.ZipFile(folder / "ViTextVQA_images.zip", "w") as archive:
+        for number, split in enumerate(("train", "dev", "test_gt")):
+            rng, picture = Random(number), io.BytesIO()
+            sign = make_up("shop", rng, clutter=False)
+            draw(sign, rng).reduce(2).save(picture, "JPEG")
+            archive.writestr(f"st_images/{number}.jpg", picture.getvalue())
+            records = [
+                {"id": 10 * number + index, "image_id": number, "question": question, "answers": [answer]}
+                for index, (question, answer, _) in enumerate(sign.ask(rng, 4))
+            ]
+            content = {"images": [{"id": number, "filename": f"{number}.jpg"}], "annotations": records}
+            write_json(folder / f"ViTextVQA_{split}.json", content)
+    hidden = [record | {"answers": ["your answer"]} for record in records]
+    write_json(folder / "ViTextVQA_test.json", content | {"annotations": hidden})
+    return folder
+
+
+def test_vitextvqa_goes_from_the_published_files_to_a_scored_model(cli, published, tmp_path, monkeypatch, capsys):
+    save_tiny_detr(tmp_path / "detr")
+    monkeypatch.setitem(DEFAULT_EXTRACTORS, "regions", str(tmp_path / "detr"))
+    (tmp_path / "vit5").mkdir()
+    save_vit5_shaped(tmp_path / "vit5")
+    run = tmp_path / "run"
+    command = ["train", "vitextvqa", "--data", published, "--backbone", tmp_path / "vit5", "--output", run]
+    assert main(list(map(str, [*command, "--max_steps", 2, "--max_new_tokens", 5]))) == 0
+    assert "the features of text come from rapidocr-vi-1, not SwinTextSpotter" in capsys.readouterr().err
+    assert read_json(run / "scores.json")["test"]["questions"] == 4
+    needs = load_checkpoint(run)[1].scene_needs
+    assert (needs.scene_feature_size, needs.region_feature_size, needs.extractors["text"]) == (256, 16, "rapidocr-vi-1")
+
+    predict = ["predict", published / "ViTextVQA_test.json", "--model", run, "--output", tmp_path / "out/answers.json"]
+    cli(*predict, "--images", published)
+    assert read_json(tmp_path / "out/answers.json") == read_json(run / "answers-test.json")
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["answers.json"]
+
+    monkeypatch.delattr(VietnameseOCR, "__call__")  # the run's store has every picture already
+    cli(*predict, "--images", published, "--scenes", run / "scenes")
+
+    theirs = load_scenes(run / "scenes")[2].replace(extractors={"text": "swintextspotter"})
+    (tmp_path / "theirs.jsonl").write_text(json.dumps({"image_id": 2} | theirs.to_dict()))
+    assert "from swintextspotter" in cli(*predict, "--scenes", tmp_path / "theirs.jsonl", status=1)
+
+
+def test_a_sheet_and_photos_fine_tune_the_starter(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["", str(tmp_path), "--count", "6"])
+    runpy.run_path(str(ROOT / "examples/make_parcel_photos.py"))
+    data = ["--data", tmp_path / "sheet.csv", "--images", tmp_path / "images", "--dev_share", 0.34]
+    short = ["--max_steps", 30, "--warmup_steps", 3, "--batch_size", 8]
+    printed = cli("train", "finetune", *data, *short, "--output", tmp_path / "run")
+    before, after = (read_json(tmp_path / "run/scores.json")[name] for name in ("dev-before-training", "dev"))
+    assert "Scores on dev-before-training" in printed and after["questions"] == 10
+    assert after["fair"]["f1"] > before["fair"]["f1"]
