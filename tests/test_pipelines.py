@@ -106,7 +106,7 @@ def test_the_starter_is_under_25_megabytes():
     assert 1e6 < sum(file.stat().st_size for file in starter_path().iterdir()) < 25e6
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/models.md", "docs/photos.md", "docs/training.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/models.md", "docs/ocr.md", "docs/photos.md", "docs/training.md"])
 def test_the_manuals_python_runs(page, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     for snippet in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):

@@ -13,23 +13,13 @@ from viconsformer.training.trainer import VQATrainer
 
 SHORT = ["--max_steps", 6, "--batch_size", 8, "--warmup_steps", 0, "--use_cpu", "--bf16", "false"]
 TINY = {
-    "book-covers": ["--d_model", 16, "--d_kv", 4, "--d_ff", 16, "--num_layers", 1, "--max_new_tokens", 6, *SHORT],
-    "vivqa-small": [
-        "--hidden_size",
-        16,
-        "--word_vector_size",
-        16,
-        "--intermediate_size",
-        16,
-        "--num_hidden_layers",
-        1,
-        *SHORT,
-    ],
+    "book-covers": "--d_model 16 --d_kv 4 --d_ff 16 --num_layers 1 --max_new_tokens 6",
+    "vivqa-small": "--hidden_size 16 --word_vector_size 16 --ensemble_size 2 --eval_strategy steps --eval_steps 100",
 }
 
 
 def command(recipe, data, output, *more):
-    return ["train", recipe, "--data", data, "--output", output, *TINY[recipe], *more]
+    return ["train", recipe, "--data", data, "--output", output, *TINY[recipe].split(), *SHORT, *more]
 
 
 def weights(folder):

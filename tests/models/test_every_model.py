@@ -32,7 +32,7 @@ MODELS = {
         use_region_counts=True,
         use_answer_words=True,
         word_vector_size=16,
-        consistency_weight=1.0,
+        ensemble_size=2,
     ),
     "pat, boxes": partial(tiny_pat, region_feature_size=0, use_region_boxes=True),
 }

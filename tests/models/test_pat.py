@@ -68,13 +68,11 @@ def test_the_overlap_says_how_much_of_each_answer_the_question_holds():
     np.testing.assert_allclose(model.answer_words.overlap(ids)[0], expected, atol=1e-6)
 
 
-def test_the_consistency_loss_is_the_divergence_between_two_passes():
-    model, processor = tiny_pat(dropout=0.3, consistency_weight=2.0)
-    inputs = batch(processor)
-    labels = inputs.pop("labels")
-    torch.manual_seed(1)
-    passes = [torch.distributions.Categorical(logits=model.train()(**inputs).logits) for _ in range(2)]
-    divergence = torch.distributions.kl_divergence(*passes) + torch.distributions.kl_divergence(*passes[::-1])
-    expected = (2 * divergence - passes[0].log_prob(labels) - passes[1].log_prob(labels)).mean() / 2
-    torch.manual_seed(1)
-    torch.testing.assert_close(model(**inputs, labels=labels).loss, expected)
+def test_an_ensemble_averages_its_members_probabilities_and_losses():
+    model, processor = tiny_pat(ensemble_size=2)
+    first, second = tiny_pat()[0], model.peers[0]
+    first.load_state_dict(model.state_dict(), strict=False)
+    whole, *parts = (each(**batch(processor)) for each in (model, first, second))
+    assert not torch.allclose(parts[0].logits, parts[1].logits)
+    torch.testing.assert_close(whole.logits.softmax(dim=-1), sum(part.logits.softmax(dim=-1) for part in parts) / 2)
+    torch.testing.assert_close(whole.loss, sum(part.loss for part in parts) / 2)

@@ -1,6 +1,7 @@
 """The base of models that pick one of the training answers."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,7 +13,6 @@ from transformers.utils import ModelOutput
 from ..core.answer import Prediction
 from ..core.errors import InputError
 from ..layers.answer_words import AnswerWords
-from ..processing.base import IGNORED
 from ..processing.classification import PATProcessor
 from ..processing.tokenizers import word_tokenizer
 from .base import VQAConfig, VQAModel, per_label, summed_cross_entropy
@@ -30,7 +30,7 @@ class ClassificationConfig(VQAConfig):
         use_answer_words: also score answers by their words' vectors, and by how much of them the question says.
         word_dropout: the chance, in training, that a word is read as unknown.
         label_smoothing: in the loss.
-        consistency_weight: run each example twice in training, and penalise the difference that dropout makes (R-Drop).
+        ensemble_size: train this many models side by side, and average their probabilities.
 
     The last four are not in the paper.
     """
@@ -44,7 +44,7 @@ class ClassificationConfig(VQAConfig):
     use_answer_words: bool = False
     word_dropout: float = 0.0
     label_smoothing: float = 0.0
-    consistency_weight: float = 0.0
+    ensemble_size: int = 1
     pad_token_id: int = 0
     eos_token_id: int = 1
     unk_token_id: int = 2
@@ -116,8 +116,9 @@ class ClassificationVQAModel(VQAModel):
         if known:
             table = torch.from_numpy(np.stack(list(known.values()))).float()
             with torch.no_grad():
-                model.words.weight.mul_(table.std() / model.words.weight.std())
-                model.words.weight[list(known)] = table
+                for weight in (member.words.weight for member in model.members):
+                    weight.mul_(table.std() / weight.std())
+                    weight[list(known)] = table
         return model, processor
 
     @torch.no_grad()
@@ -132,8 +133,8 @@ class ClassificationVQAModel(VQAModel):
         return model._with_answers_of(processor), processor
 
     def _with_answers_of(self, processor: PATProcessor) -> Self:
-        if self.answer_words is not None:
-            self.answer_words.word_ids.copy_(torch.from_numpy(processor.spell_answers()))
+        for member in self.members if self.config.use_answer_words else ():
+            member.answer_words.word_ids.copy_(torch.from_numpy(processor.spell_answers()))
         return self
 
     def fuse(self, words: Tensor, word_mask: Tensor, **regions: Any) -> tuple[Tensor, Tensor, Tensor]:
@@ -145,6 +146,16 @@ class ClassificationVQAModel(VQAModel):
 
     def set_input_embeddings(self, embeddings: nn.Embedding) -> None:
         self.words = embeddings
+
+    def post_init(self) -> None:
+        single = copy(self.config)
+        single.ensemble_size = 1
+        self.peers = nn.ModuleList(type(self)(single) for _ in range(self.config.ensemble_size - 1))
+        super().post_init()
+
+    @property
+    def members(self) -> list[Any]:
+        return [self, *self.peers]
 
     def _init_weights(self, module: nn.Module) -> None:
         super()._init_weights(module)
@@ -183,17 +194,14 @@ class ClassificationVQAModel(VQAModel):
             "boxes": region_boxes,
             "name_ids": region_name_ids,
         }
-        inputs = input_ids, attention_mask.bool(), regions
-        (logits, *weights), loss = self._classify(*inputs), None
+        outputs = [member._classify(input_ids, attention_mask.bool(), regions) for member in self.members]
+        each_logits, *each_weights = map(torch.stack, zip(*outputs, strict=True))  # (members, batch, ...)
+        weights, loss = [part.mean(dim=0) for part in each_weights], None
+        logits = each_logits.log_softmax(dim=-1).logsumexp(dim=0) if self.peers else each_logits[0]
         if labels is not None:
-            loss = summed_cross_entropy(logits, labels, self.config.label_smoothing)
-            if self.training and self.config.consistency_weight:
-                again = self._classify(*inputs)[0]
-                first, second = logits.float().log_softmax(dim=-1), again.float().log_softmax(dim=-1)
-                divergence = ((first.exp() - second.exp()) * (first - second))[labels != IGNORED].sum()  # KL, both ways
-                loss = loss + summed_cross_entropy(again, labels, self.config.label_smoothing)
-                loss = (loss + self.config.consistency_weight * divergence) / 2
-            loss = per_label(loss, labels, num_items_in_batch)
+            # Each member has a loss of its own. One loss on their mean would make them a single large model.
+            loss = summed_cross_entropy(each_logits, labels.expand(len(outputs), -1), self.config.label_smoothing)
+            loss = per_label(loss / len(outputs), labels, num_items_in_batch)
         output = ClassificationOutput(loss, logits, *(weights if output_attentions else ()))
         return output.to_tuple() if return_dict is False else output
 

@@ -36,7 +36,7 @@ def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
         "use_cpu": state.device.type == "cpu",
         "bf16": has_native_bf16(state.device) and not stated.get("fp16"),
         "eval_strategy": strategy,
-        "save_strategy": strategy,
+        "save_strategy": "steps" if strategy == "no" else strategy,
         "save_steps": stated.get("eval_steps") or 500,
         "save_total_limit": 2,
         "load_best_model_at_end": strategy != "no",

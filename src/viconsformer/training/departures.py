@@ -8,7 +8,7 @@ from ..models.viconsformer.modeling_viconsformer import DEFAULT_BACKBONE
 from .recipe import Recipe
 
 _PAPERS_EXTRACTORS = {"text": "SwinTextSpotter", "regions": "VinVL", "grid": "VinVL"}
-_ADDITIONS = ("use_pointer", "use_layout", "use_region_counts", "use_answer_words", "consistency_weight")
+_ADDITIONS = ("use_pointer", "use_layout", "use_region_counts", "use_answer_words")
 
 
 def departures(recipe: Recipe, config: VQAConfig, needs: SceneNeeds) -> Iterator[str]:
@@ -26,5 +26,7 @@ def departures(recipe: Recipe, config: VQAConfig, needs: SceneNeeds) -> Iterator
     elif not needs.text and not recipe.word_vectors:
         yield "word vectors are learnt from scratch, not fastText's"
     yield from (f"{name} is on" for name in _ADDITIONS if getattr(config, name, False))
+    if getattr(config, "ensemble_size", 1) > 1:
+        yield "the model is an ensemble"
     if recipe.augmentation:
         yield "the examples are augmented"

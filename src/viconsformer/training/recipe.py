@@ -28,7 +28,7 @@ _SET_BY_THE_RUN = {
 }
 _RANGES = {
     r"dropout|smoothing|^augmentation|dev_share|min_score": (0, 1),
-    r"batch_size|patience|^processor|num_beams|max_new_tokens": (1, inf),
+    r"batch_size|ensemble_size|patience|^processor|num_beams|max_new_tokens": (1, inf),
     r"heads|\.d_|(hidden|intermediate|vector|vocab)_size|longest_": (
         1,
         inf,
