@@ -15,6 +15,7 @@ _HOMES = {
     "VQAPipeline": "pipelines",
     "normalize": "core.text",
     "answer": "models.answering",
+    "with_precision": "models.precision",
     "load_word_vectors": "data.vectors",
     "load_questions": "data.questions",
     "load_scenes": "data.scenes",

@@ -13,7 +13,7 @@ from .core.errors import InputError
 from .core.scene import Scene
 from .core.starters import DEFAULT_MODEL
 from .models.answering import BATCH_SIZE, answer
-from .models.checkpoints import load_checkpoint
+from .models.checkpoints import load_checkpoint, place_for_answering
 from .processing.base import is_one_picture, question_words
 
 TASK = "vietnamese-vqa"
@@ -96,10 +96,12 @@ class VQAPipeline(Pipeline):
         self.processor.save_pretrained(save_directory)
 
 
-def pipeline(model: str | Path = DEFAULT_MODEL, **options: Any) -> VQAPipeline:
+def pipeline(model: str | Path = DEFAULT_MODEL, precision: str | None = None, **options: Any) -> VQAPipeline:
     """Load `starter`, `starter-pat`, a folder or a Hub id. `options` are `device`, or defaults for each call."""
     loaded, processor = load_checkpoint(model)
-    return VQAPipeline(model=loaded, processor=processor, task=TASK, **options)
+    pipe = VQAPipeline(model=loaded, processor=processor, task=TASK, **options)
+    place_for_answering(loaded, pipe.device, precision)
+    return pipe
 
 
 PIPELINE_REGISTRY.register_pipeline(TASK, VQAPipeline, AutoModelForVisualQuestionAnswering, type="multimodal")

@@ -5,6 +5,7 @@ import torch
 from helpers import shaken
 
 from viconsformer.layers.constituent import ConstituentBlock, ConstituentModule
+from viconsformer.layers.packing import RealTokens
 
 SIZE, HEADS = 8, 2
 
@@ -14,7 +15,7 @@ def block(attention=True, constituents=True):
 
 
 def full(length):
-    return torch.ones(1, length, dtype=torch.bool)
+    return RealTokens(torch.ones(1, length, dtype=torch.bool))
 
 
 def paper_links(f, w):
@@ -31,7 +32,7 @@ def paper_links(f, w):
 def test_a_padded_block_computes_equations_1_to_7(length, use_a, use_c):
     torch.manual_seed(length)
     layer, states = block(use_a, use_c), torch.randn(1, 9, SIZE)
-    output, scores, _ = layer(states, torch.arange(9)[None] < length)
+    output, (scores,) = ConstituentModule([layer], False)(states, torch.arange(9)[None] < length)
 
     x = states[0, :length]
     f = layer.norm(x)
@@ -68,7 +69,7 @@ def test_the_prior_raises_the_next_blocks_links(use_prior):
     first, second, states = block(), block(), torch.randn(1, 6, SIZE)
     middle, _, log_prior = first(states, full(6))
     own, prior = second(middle, full(6))[2].exp()[0], log_prior.exp()[0]
-    links = ConstituentModule([first, second], use_prior)(states, full(6))[1][1].constituents[0].diagonal(1)
+    links = ConstituentModule([first, second], use_prior)(states, full(6).mask)[1][1].constituents[0].diagonal(1)
     torch.testing.assert_close(links, prior + (1 - prior) * own if use_prior else own)
 
 

@@ -3,12 +3,13 @@ import torch
 from helpers import shaken
 
 from viconsformer.layers.attention import AttentionBlock, ParallelAttention
+from viconsformer.layers.packing import RealTokens
 from viconsformer.layers.pooling import AttentionPooling
 from viconsformer.layers.question import NgramEncoder
 
 
 def full(length):
-    return torch.ones(1, length, dtype=torch.bool)
+    return RealTokens(torch.ones(1, length, dtype=torch.bool))
 
 
 def test_the_block_equals_torchs_encoder_layer():
@@ -22,7 +23,8 @@ def test_the_block_equals_torchs_encoder_layer():
     stock.self_attn.out_proj, stock.linear1, stock.linear2 = ours.output, ours.feed_forward[0], ours.feed_forward[2]
     stock.norm1, stock.norm2 = ours.attention_norm, ours.feed_forward_norm
     states, mask = torch.randn(1, 5, 8), torch.arange(5)[None] < 3
-    torch.testing.assert_close(ours(states, states, mask), stock(states, src_key_padding_mask=~mask))
+    real = RealTokens(mask)
+    torch.testing.assert_close(ours(*2 * [real.take(states), real]), stock(states, src_key_padding_mask=~mask)[mask])
 
 
 @pytest.mark.parametrize("parallel", [True, False])
@@ -55,6 +57,7 @@ def test_ngram_features_are_the_sum_of_each_window(widths):
 def test_pooling_is_a_softmax_over_the_real_positions():
     torch.manual_seed(0)
     pooling, states = AttentionPooling(8), torch.randn(2, 5, 8)
-    pooled, _ = pooling(states, torch.arange(5) < torch.tensor([[3], [0]]))
+    real = RealTokens(torch.arange(5) < torch.tensor([[3], [0]]))
+    pooled, _ = pooling(real.take(states), real)
     weights = pooling.score(pooling.hidden(states[0, :3]).relu()).softmax(dim=0)
     torch.testing.assert_close(pooled, torch.stack([(weights * states[0, :3]).sum(dim=0), torch.zeros(8)]))

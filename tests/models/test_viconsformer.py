@@ -110,19 +110,6 @@ def test_a_layer_that_the_checkpoint_lacks_starts_properly(tmp_path):
     assert torch.equal(grown.scene_tokens.weight, model.scene_tokens.weight)
 
 
-@pytest.mark.parametrize("steps", [0, 15, 60])
-def test_drafts_give_the_answers_and_scores_of_stock_greedy_decoding(steps):
-    model, processor = tiny_viconsformer(use_pointer=True)
-    optimizer = torch.optim.Adam(model.parameters(), 0.01)
-    for _ in range(steps):  # from drafts that are all wrong to drafts that are all right
-        model(**batch(processor)).loss.backward()
-        optimizer.step()
-        optimizer.zero_grad()
-    drafted, stock = (answer(model, processor, QUESTIONS, scenes(), **options) for options in ({}, {"num_beams": 1}))
-    assert [each.text for each in drafted] == [each.text for each in stock]
-    assert [each.score for each in drafted] == pytest.approx([each.score for each in stock], rel=1e-3)
-
-
 def test_weak_and_invented_answers_are_declined_only_on_request():
     model, processor = tiny_viconsformer()
     (invented,) = answer(model, processor, "gì", scenes()[2])

@@ -20,12 +20,13 @@ def run(arguments: Namespace) -> None:
 
     from ..extractors.devices import best_device
     from ..models.answering import answer
-    from ..models.checkpoints import load_checkpoint
+    from ..models.checkpoints import load_checkpoint, place_for_answering
 
     quieten_transformers()
     model, processor = load_checkpoint(arguments.model)
     options, device = answering_options(arguments, model), best_device()
-    answers = answer(model.to(device), processor, arguments.questions, processor.read([photo], device), **options)
+    place_for_answering(model, device, arguments.precision)
+    answers = answer(model, processor, arguments.questions, processor.read([photo], device), **options)
     pairs = list(zip(arguments.questions, answers, strict=True))
     if arguments.json:
         print(json.dumps([{"question": question} | each.to_dict() for question, each in pairs], ensure_ascii=False))

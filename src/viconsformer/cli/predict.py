@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> None:
 
     from ..data.scenes import load_scenes
     from ..models.answering import answer_data_set
-    from ..models.checkpoints import load_checkpoint
+    from ..models.checkpoints import load_checkpoint, place_for_answering
     from ..models.devices import process_state
     from ..processing.checks import check_data
 
@@ -66,7 +66,8 @@ def run(arguments: Namespace) -> None:
     for source, part in sources.items():
         check_data(source, part, scenes, processor)
     state = process_state()
-    answers = answer_data_set(model.to(state.device), processor, questions, scenes, arguments.batch_size, **options)
+    place_for_answering(model, state.device, arguments.precision)
+    answers = answer_data_set(model, processor, questions, scenes, arguments.batch_size, **options)
     if state.is_main_process:
         write_predictions(
             arguments.output, {each.id: answer.text for each, answer in zip(questions, answers, strict=True)}

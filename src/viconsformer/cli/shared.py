@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.precisions import PRECISIONS
 from ..core.question import Question
 from ..core.starters import DEFAULT_MODEL, STARTERS
 from ..data.questions import read_questions
@@ -30,6 +31,7 @@ def add_model_arguments(parser: ArgumentParser) -> None:
         help=f"a folder, a Hub id, or one of: {', '.join(STARTERS)} (default: %(default)s)",
     )
     parser.add_argument("--min_score", type=share, help="decline answers with a lower score (default: the model's own)")
+    parser.add_argument("--precision", choices=PRECISIONS, help="all but float32 may change a few answers")
     for name in _SEARCH_OPTIONS:
         parser.add_argument(f"--{name}", type=positive, help="for a model that writes its answer")
 

@@ -1,55 +1,43 @@
-"""Greedy decoding that checks a whole guessed answer in one pass of the decoder."""
+"""Guessing how an answer goes on from the input, of which most answers are runs."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Sequence
 
-import torch
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
-
-from ..core.alignment import align
-
-_ROUNDS = 4
-
-Written = tuple[list[int], float]  # tokens, and the log of their probability
+_LONGEST_MATCH = 8
+_MOST_CAUTION = 3
 
 
-class Draft(NamedTuple):
-    source: list[int]  # the input's tokens
-    chosen: list[int]  # the positions in it that are probably the answer
+class Drafter:
+    """Guesses for one question.
 
-
-def _continued(written: list[int], draft: Draft, end_id: int) -> list[int]:
-    """Guess the rest: what is chosen after the place that the last token came from."""
-    last = -1
-    if written:
-        chosen = set(draft.chosen)
-        path = align(written, draft.source, [float(at not in chosen) for at in range(len(draft.source))])
-        last = next((at for at in reversed(path) if at >= 0), -1)
-    return [*written, *(draft.source[at] for at in draft.chosen if at > last), end_id]
-
-
-def check_drafts(
-    log_chances: Callable[[list[int], Tensor], Tensor], drafts: list[Draft], start_id: int, end_id: int, limit: int
-) -> dict[int, Written]:
-    """Return, for the rows that a few passes finish, greedy decoding's tokens and their total log-probability.
-
-    `log_chances(rows, inputs)` runs the decoder on (rows, length) inputs. A pass keeps a guess up to its first
-    wrong token, and the right token in that place.
+    Args:
+        source: the input's tokens, ending with the closing token.
+        chosen: the positions in it that a pointer expects in the answer, in order; the closing token's too.
     """
-    written: dict[int, list[int]] = {row: [] for row in range(len(drafts))}
-    finished = {}
-    for _ in range(_ROUNDS):
-        if not written:
-            break
-        guesses = {row: _continued(tokens, drafts[row], end_id)[:limit] for row, tokens in written.items()}
-        inputs = pad_sequence([torch.tensor([start_id, *guess[:-1]]) for guess in guesses.values()], batch_first=True)
-        values, best = (part.tolist() for part in log_chances(list(guesses), inputs).max(dim=-1))
-        for (row, guess), tokens, chances in zip(guesses.items(), best, values, strict=True):
-            length = 1 + next(
-                (at for at, token in enumerate(guess) if token != tokens[at] or token == end_id), len(guess) - 1
-            )
-            written[row] = tokens[:length]
-            if tokens[length - 1] == end_id or length == limit:
-                finished[row] = written.pop(row), sum(chances[:length])
-    return finished
+
+    def __init__(self, source: list[int], chosen: Sequence[int] = ()) -> None:
+        self.source, self.chosen = source, {at: rank for rank, at in enumerate(chosen)}
+        self.expected = [source[at] for at in chosen]
+        self.places = defaultdict(list)
+        for at, token in enumerate(source):
+            self.places[token].append(at)
+        self.misses = self.guessed = self.accepted = 0
+
+    def _match(self, written: list[int], at: int) -> int:
+        most = min(_LONGEST_MATCH, len(written), at + 1)
+        return next((size for size in range(most) if written[-1 - size] != self.source[at - size]), most)
+
+    def guess(self, written: list[int]) -> list[int]:
+        """What follows the place where the input is most like the end of `written`."""
+        if written == self.expected[: len(written)]:
+            return self.expected[len(written) :]
+        matches = [(self._match(written, at), at in self.chosen, -at) for at in self.places[written[-1]]]
+        size, is_chosen, back = max(matches, default=(0, False, 0))
+        if size <= min(self.misses, _MOST_CAUTION):  # each wrong guess asks for a longer match
+            return []
+        return self.expected[self.chosen[-back] + 1 :] if is_chosen else self.source[1 - back :]
+
+    def record(self, guessed: int, accepted: int) -> None:
+        if guessed:
+            self.misses = 0 if accepted else self.misses + 1
+            self.guessed, self.accepted = self.guessed + guessed, self.accepted + accepted

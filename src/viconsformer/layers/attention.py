@@ -1,8 +1,10 @@
-"""Multi-head attention, and PAT's blocks made of it."""
+"""Multi-head attention, and PAT's blocks made of it. States hold only the tokens that their `RealTokens` took."""
 
 from torch import Tensor, nn
 
+from .dropout import CheapDropout
 from .masks import masked_softmax
+from .packing import RealTokens
 
 
 def feed_forward(hidden_size: int, inner_size: int) -> nn.Sequential:
@@ -27,10 +29,10 @@ class AttentionScores(nn.Module):
         self.query = nn.Linear(hidden_size, hidden_size, bias=False)
         self.key = nn.Linear(hidden_size, hidden_size, bias=False)
 
-    def forward(self, states: Tensor, context: Tensor, context_mask: Tensor) -> Tensor:
-        queries = split_heads(self.query(states) * self.scale, self.heads)
-        scores = queries @ split_heads(self.key(context), self.heads).mT  # (batch, heads, length, context)
-        return masked_softmax(scores, context_mask[:, None, None, :])
+    def forward(self, states: Tensor, real: RealTokens, context: Tensor, real_context: RealTokens) -> Tensor:
+        queries = split_heads(real.put(self.query(states) * self.scale), self.heads)
+        keys = split_heads(real_context.put(self.key(context)), self.heads)
+        return masked_softmax(queries @ keys.mT, real_context.mask[:, None, None, :])  # (batch, heads, length, context)
 
 
 class AttentionBlock(nn.Module):
@@ -44,11 +46,12 @@ class AttentionBlock(nn.Module):
         self.attention_norm = nn.LayerNorm(hidden_size)
         self.feed_forward = feed_forward(hidden_size, inner_size)
         self.feed_forward_norm = nn.LayerNorm(hidden_size)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = CheapDropout(dropout)
 
-    def forward(self, states: Tensor, context: Tensor, context_mask: Tensor) -> Tensor:
-        read = self.scores(states, context, context_mask) @ split_heads(self.value(context), self.scores.heads)
-        states = self.attention_norm(states + self.dropout(self.output(join_heads(read))))
+    def forward(self, states: Tensor, real: RealTokens, context: Tensor, real_context: RealTokens) -> Tensor:
+        values = split_heads(real_context.put(self.value(context)), self.scores.heads)
+        read = real.take(join_heads(self.scores(states, real, context, real_context) @ values))
+        states = self.attention_norm(states + self.dropout(self.output(read)))
         return self.feed_forward_norm(states + self.dropout(self.feed_forward(states)))
 
 
@@ -63,8 +66,10 @@ class ParallelAttention(nn.Module):
         )
 
     def forward(
-        self, vision: Tensor, vision_mask: Tensor, language: Tensor, language_mask: Tensor
+        self, vision: Tensor, regions: RealTokens, language: Tensor, words: RealTokens
     ) -> tuple[Tensor, Tensor]:
-        crossed = self.vision_cross(vision, language, language_mask)
-        language = self.language_cross(language, vision if self.parallel else crossed, vision_mask)
-        return self.vision_self(crossed, crossed, vision_mask), self.language_self(language, language, language_mask)
+        crossed = self.vision_cross(vision, regions, language, words)
+        language = self.language_cross(language, words, vision if self.parallel else crossed, regions)
+        return self.vision_self(crossed, regions, crossed, regions), self.language_self(
+            language, words, language, words
+        )

@@ -7,7 +7,9 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, pad
 
 from .attention import AttentionScores, feed_forward, join_heads, split_heads
+from .dropout import CheapDropout
 from .linear import ZeroLinear
+from .packing import RealTokens
 
 
 class ConstituentScores(NamedTuple):
@@ -54,27 +56,28 @@ class ConstituentBlock(nn.Module):
         self.value = nn.Linear(hidden_size, hidden_size, bias=False)
         self.feed_forward_norm = nn.RMSNorm(hidden_size, eps=1e-6)
         self.feed_forward = feed_forward(hidden_size, inner_size)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = CheapDropout(dropout)
 
     def forward(
-        self, states: Tensor, mask: Tensor, log_prior: Tensor | None = None
+        self, states: Tensor, real: RealTokens, log_prior: Tensor | None = None
     ) -> tuple[Tensor, ConstituentScores, Tensor | None]:
         """Return the new states, the block's matrices and its log P."""
-        normed = self.norm(states)
+        normed, mask = self.norm(states), real.mask
         attention = constituents = log_link = None
         combined = (mask[:, None, :, None] & mask[:, None, None, :]).to(normed.dtype)
         if self.scores is not None:
-            combined = attention = self.scores(normed, normed, mask) * combined
+            combined = attention = self.scores(normed, real, normed, real) * combined
         if self.link is not None:
             # Equation 1, with W held as √d times itself: unscaled, a few Adam steps saturate the softmax.
-            relations = (self.link(normed[:, :-1]).float() * normed[:, 1:]).sum(dim=-1) * normed.shape[-1] ** -0.5
+            products = real.put(self.link(normed))[:, :-1].float() * real.put(normed)[:, 1:]
+            relations = products.sum(dim=-1) * normed.shape[-1] ** -0.5
             log_link = log_links(relations, mask)
             if log_prior is not None:
                 log_link = raise_by_prior(log_link, log_prior)
             constituents = constituent_matrix(log_link, mask)
             combined = combined * constituents[:, None]
-        values = split_heads(self.value(normed), combined.shape[1])
-        states = states + self.dropout(join_heads(combined.to(values.dtype) @ values))
+        values = split_heads(real.put(self.value(normed)), combined.shape[1])
+        states = states + self.dropout(real.take(join_heads(combined.to(values.dtype) @ values)))
         states = states + self.dropout(self.feed_forward(self.feed_forward_norm(states)))
         return states, ConstituentScores(attention, constituents, combined), log_link
 
@@ -87,9 +90,12 @@ class ConstituentModule(nn.Module):
         self.blocks = nn.ModuleList(blocks)
         self.use_prior = use_prior
 
-    def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, list[ConstituentScores]]:
-        matrices, log_link = [], None
+    def forward(
+        self, states: Tensor, mask: Tensor, skip_padding: bool = True
+    ) -> tuple[Tensor, list[ConstituentScores]]:
+        real = RealTokens(mask, skip_padding)
+        states, matrices, log_link = real.take(states), [], None
         for block in self.blocks:
-            states, scores, log_link = block(states, mask, log_link if self.use_prior else None)
+            states, scores, log_link = block(states, real, log_link if self.use_prior else None)
             matrices.append(scores)
-        return states, matrices
+        return real.put(states), matrices

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
-from .linear import ZeroLinear
+from .linear import ZeroLinear, as_input
 from .masks import group_mean
 
 _LARGEST_COUNT = 15
@@ -70,4 +70,4 @@ class BoxEmbedding(nn.Module):
     def forward(self, boxes: Tensor) -> Tensor:
         sides = (boxes[..., 2:] - boxes[..., :2]).clamp(min=0)
         geometry = torch.cat([boxes, sides, sides.prod(dim=-1, keepdim=True).sqrt()], dim=-1)
-        return self.projection((2 * geometry - 1).to(self.projection.weight.dtype))
+        return self.projection(as_input(2 * geometry - 1, self.projection))

@@ -1,6 +1,12 @@
-"""Linear maps that start by leaving a pretrained backbone's input as it is."""
+"""Linear maps, among them those that start by leaving a pretrained backbone's input as it is."""
 
-from torch import nn
+import torch
+from torch import Tensor, nn
+
+
+def as_input(values: Tensor, layer: nn.Module) -> Tensor:
+    """Give the processor's numbers the type that a linear layer takes."""
+    return values.to(getattr(layer.weight, "dtype", torch.float32))
 
 
 class ZeroLinear(nn.Linear):

@@ -3,6 +3,7 @@
 from torch import Tensor, nn
 
 from .masks import masked_softmax
+from .packing import RealTokens
 
 
 class AttentionPooling(nn.Module):
@@ -13,7 +14,7 @@ class AttentionPooling(nn.Module):
         self.hidden = nn.Linear(hidden_size, hidden_size)
         self.score = nn.Linear(hidden_size, 1, bias=False)
 
-    def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, states: Tensor, real: RealTokens) -> tuple[Tensor, Tensor]:
         """Return the (batch, hidden) vector and the (batch, length) weights."""
-        weights = masked_softmax(self.score(self.hidden(states).relu()).squeeze(-1), mask)
-        return (weights[..., None] * states).sum(dim=1), weights
+        weights = masked_softmax(real.put(self.score(self.hidden(states).relu())).squeeze(-1), real.mask)
+        return (weights[..., None] * real.put(states)).sum(dim=1), weights

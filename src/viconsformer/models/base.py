@@ -1,7 +1,7 @@
 """What every model and config shares."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Self
 
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
@@ -9,8 +9,10 @@ from transformers import PreTrainedConfig, PreTrainedModel
 
 from ..core.answer import Prediction
 from ..core.calibration import UNCALIBRATED
+from ..core.errors import InputError
 from ..core.needs import SceneNeeds
 from ..core.versions import CHECKPOINT_FORMAT, check_format
+from ..layers.int8 import Int8Linear
 from ..processing.base import IGNORED
 
 
@@ -46,6 +48,23 @@ class VQAConfig(PreTrainedConfig):
 class VQAModel(PreTrainedModel):
     supports_gradient_checkpointing = True
     accepts_loss_kwargs = True
+    fast: bool | None = None
+
+    @property
+    def is_fast(self) -> bool:
+        return self.device.type == "cpu" if self.fast is None else self.fast
+
+    def set_fast(self, fast: bool | None) -> Self:
+        """Turn the exact fast paths on or off. With `None` they are on for a CPU, the one device they were run on."""
+        for module in self.modules():
+            if hasattr(type(module), "fast"):
+                module.fast = fast  # type: ignore[assignment]
+        return self
+
+    def save_pretrained(self, *args: Any, **kwargs: Any) -> None:
+        if any(isinstance(module, Int8Linear) for module in self.modules()):
+            raise InputError("an int8 model has lost its exact weights. Save the model that it was made from.")
+        super().save_pretrained(*args, **kwargs)
 
     def _init_weights(self, module: nn.Module) -> None:
         # transformers guards torch's initialisers here, so that they leave loaded weights alone.

@@ -1,17 +1,21 @@
 """Opening a saved model together with its processor."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import torch
 from huggingface_hub.utils import HFValidationError, validate_repo_id
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from transformers import PreTrainedConfig
+from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
 
 from ..core.errors import InputError, located
 from ..core.starters import STARTERS, starter_path
 from ..processing.base import VQAProcessor
 from . import ARCHITECTURES
 from .base import VQAModel
+from .precision import with_precision
 
 
 def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, VQAProcessor]:
@@ -39,3 +43,17 @@ def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, V
                 f"has no weights for {min(report['missing_keys'])}. Keep the settings it was trained with."
             )
     return model, processor
+
+
+def _read_weight(path: str, key: str) -> torch.Tensor | None:
+    """A mapped file's pages stay in memory for as long as any of its tensors lives, so each gets its own mapping."""
+    with safe_open(path, "pt") as file:
+        return file.get_tensor(key) if key in file.keys() else None  # noqa: SIM118
+
+
+def place_for_answering(model: VQAModel, device: Any, precision: str | None) -> None:
+    """For a model straight from `load_checkpoint`. Without a `precision`, its weights stay as they were saved."""
+    model.to(device)
+    if precision:
+        path = cached_file(model.name_or_path, SAFE_WEIGHTS_NAME, _raise_exceptions_for_missing_entries=False)
+        with_precision(model, precision, partial(_read_weight, path) if path else None)

@@ -1,32 +1,36 @@
 """The base of models that hand a fused sequence to a stock T5, which writes the answer."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
-from functools import partial
 from math import exp
 from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, logsigmoid
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationMixin, PreTrainedConfig, PreTrainedModel
-from transformers.modeling_outputs import BaseModelOutput, Seq2SeqLMOutput
+from transformers.modeling_outputs import Seq2SeqLMOutput
 
 from ..core.answer import Prediction
 from ..core.errors import InputError
-from ..decoding.drafting import Draft, Written, check_drafts
+from ..decoding.beams import beam_search
+from ..decoding.drafting import Drafter
+from ..decoding.greedy import greedy_search
+from ..decoding.settings import Search, Written
+from ..decoding.t5_step import T5Step
+from ..layers.dropout import cheapen_dropout
 from ..layers.pointer import Pointer, PointerSource
+from ..processing.base import IGNORED
 from ..processing.generative import ViConsFormerProcessor
 from .backbone import check_family, fit_tokenizer, keep_untied
 from .base import VQAConfig, VQAModel, per_label, summed_cross_entropy
+from .fused import POINTER_FIELDS, FusedEncoding
+from .packed_t5 import PLAIN_T5, decode_packed, encode_packed
 
 DEFAULT_MAX_NEW_TOKENS = 256
 _DOUBT_WEIGHT = 0.2  # in tracing an answer, of a token that the pointer did not select, against a jump's 1
-# With any other setting, the answer need not be the likeliest token at each step.
-_GREEDY_SETTINGS = {
-    *("max_new_tokens", "decoder_start_token_id", "eos_token_id", "pad_token_id", "use_cache"),
-    *("output_attentions", "output_hidden_states", "transformers_version", "_from_model_config"),
-}
+_INSPECTIONS = ("output_attentions", "output_hidden_states")
 # What the processor makes. These go to the encoder; all other arguments go to the decoder or the search.
 _ENCODER_INPUTS = (
     *("input_ids", "attention_mask", "output_constituents"),
@@ -69,28 +73,6 @@ class GenerativeConfig(VQAConfig):
 
 
 @dataclass
-class FusedEncoding(BaseModelOutput):
-    """The encoder's output, with all else that the decoder reads. `generate` repeats these tensors for beams."""
-
-    mask: Tensor | None = None  # of the fused sequence
-    ids: Tensor | None = None  # this and the rest: `PointerSource`
-    keys_: Tensor | None = None
-    selection: Tensor | None = None
-    jumps: Tensor | None = None
-    repeats: Tensor | None = None
-    constituent_scores: Any = None
-
-    def take(self, rows: list[int]) -> "FusedEncoding":
-        return FusedEncoding(**{name: value[rows] for name, value in self.items() if isinstance(value, Tensor)})
-
-    def pointer_source(self) -> PointerSource:
-        return PointerSource(*(self[name] for name in _POINTER_FIELDS))
-
-
-_POINTER_FIELDS = ("ids", "keys_", "selection", "jumps", "repeats")
-
-
-@dataclass
 class TextVQAOutput(Seq2SeqLMOutput):
     """With the pointer, `logits` are log-probabilities.
 
@@ -111,6 +93,7 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
     def __init__(self, config: GenerativeConfig, backbone: PreTrainedModel | None = None) -> None:
         super().__init__(config)
         self.backbone = AutoModelForSeq2SeqLM.from_config(config.text_config) if backbone is None else backbone
+        cheapen_dropout(self.backbone)
         if config.untied_output:
             keep_untied(self.backbone)
         self.pointer = Pointer(config.text_config.d_model) if config.use_pointer else None
@@ -149,19 +132,36 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
         return self.backbone.prepare_decoder_input_ids_from_labels(labels)
 
+    def _runs_fast(self, stock_arguments: dict[str, Any]) -> bool:
+        """Whether our own paths can stand in for a call of the T5 with these arguments."""
+        config = self.backbone.config
+        return (
+            self.is_fast
+            and all(value is None or value is False for value in stock_arguments.values())
+            and config.model_type in PLAIN_T5
+            and not (config.output_attentions or config.output_hidden_states)
+            and self.dtype != torch.float16  # stock T5 clamps its states then
+            and not hasattr(self, "_hf_hook")  # accelerate has spread it over devices
+        )
+
     def encode(self, arguments: dict[str, Any]) -> FusedEncoding:
         """Run the encoder on the processor's tensors, which are taken out of `arguments`."""
         inputs = {name: value for name in _ENCODER_INPUTS if (value := arguments.pop(name, None)) is not None}
         keep_scores = inputs.pop("output_constituents", False)
         mask, embeddings, ids, scores = self.fuse(**inputs)
-        asked = {name: arguments[name] for name in ("output_attentions", "output_hidden_states") if name in arguments}
-        encoded = self.backbone.encoder(inputs_embeds=embeddings, attention_mask=mask.long(), return_dict=True, **asked)
-        source: Any = ()
+        asked = {name: arguments[name] for name in _INSPECTIONS if name in arguments}
+        if self._runs_fast(asked):
+            encoded = {"last_hidden_state": encode_packed(self.backbone, embeddings, mask)}
+        else:
+            encoded = self.backbone.encoder(
+                inputs_embeds=embeddings, attention_mask=mask.long(), return_dict=True, **asked
+            )
+        source: Any = (ids,)
         if self.pointer is not None:
-            source = self.pointer.read(encoded.last_hidden_state, ids, self.config.eos_token_id)
+            source = self.pointer.read(encoded["last_hidden_state"], ids, self.config.eos_token_id)
         return FusedEncoding(
             **{name: encoded.get(name) for name in ("last_hidden_state", "hidden_states", "attentions")},
-            **dict(zip(_POINTER_FIELDS, source, strict=False)),
+            **dict(zip(POINTER_FIELDS, source, strict=False)),
             mask=mask.long(),
             constituent_scores=scores if keep_scores else None,
         )
@@ -198,21 +198,16 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
                 raise InputError("the labels were taken out, as label_smoothing_factor does. Leave that setting off.")
             first_step = torch.zeros_like(encoding["mask"][:, :1])
             decoder_input_ids = self.prepare_decoder_input_ids_from_labels(first_step if labels is None else labels)
-        keep_states = kwargs.pop("output_hidden_states", None)
-        outputs = dict(
-            self.backbone(
-                encoder_outputs=encoding,
-                attention_mask=encoding.mask,
-                decoder_input_ids=decoder_input_ids,
-                output_hidden_states=bool(keep_states) or self.pointer is not None,
-                return_dict=True,
-                **kwargs,
-            )
-        )
+        if self.training and labels is not None and self._runs_fast(kwargs):
+            needed = (labels != IGNORED).flip(1).cumsum(dim=1).flip(1) > 0
+            memory = encoding["last_hidden_state"], encoding["mask"].bool()
+            logits, states = decode_packed(self.backbone, *memory, decoder_input_ids, needed)
+            outputs = {"logits": logits, "encoder_last_hidden_state": memory[0]}
+        else:
+            outputs, states = self._decode_with_stock(encoding, decoder_input_ids, **kwargs)
         if self.pointer is not None:
-            states = outputs["decoder_hidden_states"] if keep_states else outputs.pop("decoder_hidden_states")
             written = decoder_input_ids if written_ids is None else written_ids
-            outputs["logits"] = self.pointer(outputs["logits"], states[-1], written, encoding.pointer_source())
+            outputs["logits"] = self.pointer(outputs["logits"], states, written, encoding.pointer_source())
         if labels is not None:
             loss = summed_cross_entropy(outputs["logits"], labels)
             if self.pointer is not None and copied is not None and attention_mask is not None:
@@ -224,6 +219,22 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         output = TextVQAOutput(**outputs)
         return output.to_tuple() if return_dict is False else output
 
+    def _decode_with_stock(self, encoding: FusedEncoding, inputs: Tensor, **kwargs: Any) -> tuple[dict[str, Any], Any]:
+        """The T5's outputs, and its decoder's last states if the pointer needs them."""
+        keep_states = kwargs.pop("output_hidden_states", None)
+        outputs = dict(
+            self.backbone(
+                encoder_outputs=encoding,
+                attention_mask=encoding.mask,
+                decoder_input_ids=inputs,
+                output_hidden_states=bool(keep_states) or self.pointer is not None,
+                return_dict=True,
+                **kwargs,
+            )
+        )
+        states = outputs["decoder_hidden_states"] if keep_states else outputs.pop("decoder_hidden_states", [None])
+        return outputs, states[-1]
+
     def _selection_loss(self, source: PointerSource, copied: Tensor) -> Tensor:
         tokens = source.ids >= 0
         losses = binary_cross_entropy_with_logits(source.selection[tokens], copied.float(), reduction="none")
@@ -232,57 +243,72 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
     def prepare_inputs_for_generation(self, input_ids: Tensor, *args: Any, **kwargs: Any) -> dict[str, Any]:
         return {**super().prepare_inputs_for_generation(input_ids, *args, **kwargs), "written_ids": input_ids}
 
-    @torch.no_grad()
-    def generate(self, input_ids: Tensor | None = None, *args: Any, **kwargs: Any) -> Any:
-        """Encode once, then search as stock `generate` does, with any of its options."""
+    def _covered_search(self, options: dict[str, Any]) -> Search | None:
+        if self.training or not self._runs_fast({}):
+            return None
+        options, settings = dict(options), self.generation_config.to_diff_dict()
+        if given := options.pop("generation_config", None):
+            settings |= given.to_diff_dict()
+        return Search.covering(settings | options)
+
+    @torch.inference_mode()
+    def search(self, encoding: FusedEncoding, search: Search, drafters: list[Drafter] | None) -> list[Written]:
+        """Find the tokens that stock `generate` would, with less work."""
+
+        def point(logits: Tensor, states: Tensor, written: Tensor, rows: Tensor) -> Tensor:
+            return self.get_submodule("pointer")(logits, states, written, encoding.pointer_source(rows))
+
+        step = T5Step(self.backbone, encoding["last_hidden_state"], encoding["mask"], self.pointer and point)
+        return greedy_search(step, search, drafters) if search.num_beams == 1 else beam_search(step, search)
+
+    def _prepare(self, options: dict[str, Any]) -> FusedEncoding:
+        """Encode the inputs among `options`, and leave only the search's."""
         for name in ("labels", "copied"):
-            kwargs.pop(name, None)
-        if "encoder_outputs" not in kwargs:
+            options.pop(name, None)
+        if options.get("max_length") is not None:
+            options.setdefault("max_new_tokens", None)  # or the saved default would overrule the caller
+        return options.pop("encoder_outputs") if "encoder_outputs" in options else self.encode(options)
+
+    def _stock_generate(self, encoding: FusedEncoding, *args: Any, **options: Any) -> Any:
+        return super().generate(None, *args, encoder_outputs=copy(encoding), attention_mask=encoding.mask, **options)
+
+    @torch.no_grad()
+    def generate(self, input_ids: Tensor | None = None, *args: Any, drafts: bool = True, **kwargs: Any) -> Any:
+        """Take the processor's tensors and any options of stock `generate`, and return the same as it does.
+
+        Greedy and beam search run on a leaner decoder. `drafts=False` stops greedy search from guessing ahead.
+        """
+        if input_ids is not None:
             kwargs["input_ids"] = input_ids
-            kwargs["encoder_outputs"] = self.encode(kwargs)
-        if kwargs.get("max_length") is not None:
-            kwargs.setdefault("max_new_tokens", None)  # or the saved default would overrule the caller
-        return super().generate(None, *args, attention_mask=kwargs["encoder_outputs"].mask, **kwargs)
+        encoding = self._prepare(kwargs)
+        if args or not (search := self._covered_search(kwargs)):
+            return self._stock_generate(encoding, *args, **kwargs)
+        return search.as_sequences(self.search(encoding, search, encoding.drafters() if drafts else None), self.device)
 
-    def _log_chances(self, encoding: FusedEncoding, rows: list[int], inputs: Tensor) -> Tensor:
-        output = self(encoder_outputs=encoding.take(rows), decoder_input_ids=inputs.to(self.device), use_cache=False)
-        return output.logits.float().log_softmax(dim=-1)
-
-    def _search(self, encoding: FusedEncoding, rows: list[int], options: dict[str, Any]) -> dict[int, Written]:
+    def _search_with_stock(self, encoding: FusedEncoding, options: dict[str, Any]) -> list[Written]:
         """Stock `generate`, and then the probability that the model itself gives to what was written."""
-        options = options | {"num_return_sequences": 1, "return_dict_in_generate": False}
-        sequences = self.generate(encoder_outputs=encoding.take(rows), **options)
-        tokens = sequences[:, 1:]
-        log_chances = self._log_chances(encoding, rows, sequences[:, :-1]).gather(-1, tokens[..., None]).squeeze(-1)
-        found = {}
-        for row, ids, values in zip(rows, tokens.tolist(), log_chances.tolist(), strict=True):
+        sequences = self._stock_generate(
+            encoding, **options | {"num_return_sequences": 1, "return_dict_in_generate": False}
+        )
+        logits = self(encoder_outputs=encoding, decoder_input_ids=sequences[:, :-1], use_cache=False).logits
+        log_chances = -cross_entropy(logits.float().mT, sequences[:, 1:], reduction="none")
+        found = []
+        for ids, values in zip(sequences[:, 1:].tolist(), log_chances.tolist(), strict=True):
             length = ids.index(self.config.eos_token_id) + 1 if self.config.eos_token_id in ids else len(ids)
-            found[row] = ids[:length], sum(values[:length])
+            found.append(Written(ids[:length], sum(values[:length])))
         return found
 
     @torch.inference_mode()
-    def predict(self, **inputs: Any) -> list[Prediction]:
-        encoding, config = self.encode(inputs), self.config
-        rows = range(len(encoding["mask"]))
-        found: dict[int, Written] = {}
-        doubts: list[list[float] | None] = [None] * len(rows)
-        if self.pointer is not None:
-            source = encoding.pointer_source()
-            tokens = [
-                (ids[ids >= 0][:-1], logits[ids >= 0][:-1])
-                for ids, logits in zip(source.ids, source.selection, strict=True)
-            ]
-            doubts = [(-_DOUBT_WEIGHT * logsigmoid(logits)).tolist() for _, logits in tokens]
-            settings = self.generation_config.to_diff_dict()
-            if not inputs and settings.keys() <= _GREEDY_SETTINGS and settings.get("max_new_tokens"):
-                drafts = [Draft(ids.tolist(), (logits > 0).nonzero()[:, 0].tolist()) for ids, logits in tokens]
-                ends = config.decoder_start_token_id, config.eos_token_id
-                found = check_drafts(partial(self._log_chances, encoding), drafts, *ends, settings["max_new_tokens"])
-        if rest := [row for row in rows if row not in found]:
-            found |= self._search(encoding, rest, inputs)
+    def predict(self, drafts: bool = True, **inputs: Any) -> list[Prediction]:
+        encoding = self._prepare(inputs)
+        if search := self._covered_search(inputs):
+            found = self.search(encoding, search, encoding.drafters() if drafts else None)
+        else:
+            found = self._search_with_stock(encoding, inputs)
+        doubts: list[Any] = [None] * len(found)
+        if encoding.selection is not None:
+            doubts = encoding.of_tokens(-_DOUBT_WEIGHT * logsigmoid(encoding.selection))
         return [
-            Prediction(
-                [index for index in found[row][0] if index != config.eos_token_id], exp(found[row][1]), doubts[row]
-            )
-            for row in rows
+            Prediction([index for index in tokens if index != self.config.eos_token_id], exp(log_chance), doubt)
+            for (tokens, log_chance), doubt in zip(found, doubts, strict=True)
         ]

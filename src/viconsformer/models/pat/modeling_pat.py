@@ -6,7 +6,10 @@ from torch import Tensor, nn
 from transformers.modeling_layers import GradientCheckpointingLayer
 
 from ...layers.attention import ParallelAttention
+from ...layers.dropout import CheapDropout
 from ...layers.embeddings import BoxEmbedding, CountEmbedding
+from ...layers.linear import as_input
+from ...layers.packing import RealTokens
 from ...layers.pooling import AttentionPooling
 from ...layers.question import LSTMEncoder, NgramEncoder
 from ..classification import ClassificationVQAModel
@@ -37,16 +40,16 @@ class RegionEmbedding(nn.Module):
         self.counts = CountEmbedding(size, config.use_region_boxes) if config.use_region_counts else None
         self.boxes = BoxEmbedding(size) if config.use_region_boxes else None
 
-    def forward(self, mask: Tensor, features: Tensor, boxes: Tensor, name_ids: Tensor) -> Tensor:
+    def forward(self, real: RealTokens, features: Tensor, boxes: Tensor, name_ids: Tensor) -> Tensor:
         terms = []
         if self.features is not None:
-            terms.append(self.features(features.to(self.features.weight.dtype)))
+            terms.append(self.features(as_input(real.take(features), self.features)))
         if self.names is not None:
-            terms.append(self.names(name_ids.clamp(min=0)))
+            terms.append(self.names(real.take(name_ids).clamp(min=0)))
         if self.counts is not None:
-            terms.append(self.counts(name_ids, mask, boxes))
+            terms.append(real.take(self.counts(name_ids, real.mask, boxes)))
         if self.boxes is not None:
-            terms.append(self.boxes(boxes))
+            terms.append(self.boxes(real.take(boxes)))
         return sum(terms[1:], terms[0])
 
 
@@ -59,7 +62,7 @@ class PATForVQA(ClassificationVQAModel):
         size = config.hidden_size
         self.question = _question_encoder(config)
         self.regions = RegionEmbedding(config)
-        self.vector_dropout = nn.Dropout(config.vector_dropout)
+        self.vector_dropout = CheapDropout(config.vector_dropout)
         self.layers = nn.ModuleList(
             PATLayer(size, config.num_attention_heads, config.intermediate_size, config.dropout, config.parallel)
             for _ in range(config.num_hidden_layers)
@@ -69,11 +72,12 @@ class PATForVQA(ClassificationVQAModel):
         self.post_init()
 
     def fuse(self, words: Tensor, word_mask: Tensor, **regions: Any) -> tuple[Tensor, Tensor, Tensor]:
-        language = self.question(self.vector_dropout(words), word_mask)
-        vision = self.vector_dropout(self.regions(**regions))
+        real_words, real_regions = (RealTokens(mask, self.is_fast) for mask in (word_mask, regions.pop("mask")))
+        language = real_words.take(self.question(self.vector_dropout(words), word_mask))
+        vision = self.vector_dropout(self.regions(real_regions, **regions))
         for layer in self.layers:
-            vision, language = layer(vision, regions["mask"], language, word_mask)
-        vision, region_weights = self.vision_pooling(vision, regions["mask"])
-        language, word_weights = self.language_pooling(language, word_mask)
+            vision, language = layer(vision, real_regions, language, real_words)
+        vision, region_weights = self.vision_pooling(vision, real_regions)
+        language, word_weights = self.language_pooling(language, real_words)
         fused = self.vision_output(vision) + self.language_output(language)  # equation 7
         return self.vector_dropout(fused), region_weights, word_weights

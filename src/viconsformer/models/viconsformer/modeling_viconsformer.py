@@ -127,7 +127,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
         scene_length = scene_mask.shape[1]
         tokens = self.backbone.shared(input_ids)
         question_mask = torch.cat([mask[:, :scene_length] & ~scene_mask, mask[:, scene_length:]], dim=1)
-        scene, scores = self.constituent(self.embed_scene_text(tokens, question_mask, inputs), scene_mask)
+        scene, scores = self.constituent(self.embed_scene_text(tokens, question_mask, inputs), scene_mask, self.is_fast)
         scene = torch.where(scene_mask[..., None], scene, tokens[:, :scene_length])
         embeddings = torch.cat([scene, tokens[:, scene_length:]], dim=1)
         ids = input_ids.masked_fill(~mask, -1)

@@ -1,0 +1,43 @@
+"""Calling a stock T5 on several examples in each row, so that it does little work on padding."""
+
+from math import ceil
+from typing import Any
+
+from torch import Tensor
+from transformers.modeling_outputs import BaseModelOutput
+
+from ..layers.packing import Packing, cheapest_rows, even_rows
+
+# UMT5 and LongT5 have position biases and masks of their own.
+PLAIN_T5 = ("t5", "mt5")
+_ANSWERS_IN_A_ROW = 8
+
+
+def encode_packed(t5: Any, embeddings: Tensor, mask: Tensor) -> Tensor:
+    """The encoder's (batch, length, hidden) states."""
+    # Against its linear layers' work on a token, attention to one more position costs about this much less.
+    rows = cheapest_rows(mask.sum(dim=1).tolist(), t5.config.d_model + t5.config.d_ff // 2)
+    if len(rows) == len(mask):
+        return t5.encoder(inputs_embeds=embeddings, attention_mask=mask.long(), return_dict=True).last_hidden_state
+    packing = Packing(mask, rows)
+    own = packing.attention_mask(packing, embeddings.dtype)
+    encoded = t5.encoder(inputs_embeds=packing.pack(embeddings), attention_mask=own, return_dict=True)
+    return packing.unpack(encoded.last_hidden_state)
+
+
+def decode_packed(t5: Any, memory: Tensor, memory_mask: Tensor, inputs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """The decoder's logits and last states for `inputs`, which are zero outside `mask`."""
+    # A position of the memory passes through two of a layer's matrices, and one of the answer through about 14.
+    work = memory_mask.sum(dim=1) + 7 * mask.sum(dim=1)
+    rows = even_rows(work.tolist(), ceil(len(mask) / _ANSWERS_IN_A_ROW))
+    source, target = Packing(memory_mask, rows), Packing(mask, rows)
+    outputs = t5(
+        encoder_outputs=BaseModelOutput(source.pack(memory)),
+        attention_mask=target.attention_mask(source, memory.dtype),
+        decoder_input_ids=target.pack(inputs),
+        decoder_attention_mask=target.attention_mask(target, memory.dtype, causal=True),
+        output_hidden_states=True,
+        use_cache=False,
+        return_dict=True,
+    )
+    return target.unpack(outputs.logits), target.unpack(outputs.decoder_hidden_states[-1])
