@@ -85,7 +85,7 @@ def main() -> None:
     parser.add_argument("--street_questions", type=Path, required=True, help="a CSV with a question column")
     parser.add_argument("--sentences", type=Path, required=True, help="Vietnamese text, a sentence a line")
     parser.add_argument("--output", type=Path, required=True)
-    parser.add_argument("--pictures", type=int, default=40_000)
+    parser.add_argument("--pictures", type=int, default=60_000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
 

@@ -16,10 +16,11 @@ config:
     num_decoder_layers: 1
     dropout_rate: 0.0
 training:
+  bf16: false
   learning_rate: 2e-3
   lr_scheduler_type: linear
   warmup_steps: 200
   weight_decay: 0.05
   adam_beta2: 0.98
-  max_steps: 7000
+  max_steps: 8000
   eval_steps: 1000

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..core.errors import InputError
-from . import ask, extract, import_features, predict, read, score, train
+from . import ask, benchmark, extract, import_features, predict, read, score, train
 
 _COMMANDS = {
     "ask": ask,
@@ -17,6 +17,7 @@ _COMMANDS = {
     "score": score,
     "extract": extract,
     "import": import_features,
+    "benchmark": benchmark,
 }
 
 

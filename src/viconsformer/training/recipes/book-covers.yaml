@@ -22,6 +22,7 @@ augmentation:
   add_lines: 0.5
   move_boxes: 0.2
 training:
+  bf16: false  # so small a model gains nothing by it
   learning_rate: 2e-3
   lr_scheduler_type: linear
   warmup_steps: 100

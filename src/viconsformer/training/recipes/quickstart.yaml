@@ -15,6 +15,7 @@ config:
     num_decoder_layers: 1
     dropout_rate: 0.0
 training:
+  bf16: false  # so small a model gains nothing by it
   learning_rate: 5e-3
   lr_scheduler_type: linear
   warmup_steps: 30

@@ -20,6 +20,7 @@ config:
   use_region_boxes: true
   use_region_counts: true
 training:
+  bf16: false  # so small a model gains nothing by it
   learning_rate: 4e-3
   lr_scheduler_type: linear
   warmup_steps: 100

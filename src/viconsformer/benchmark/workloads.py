@@ -1,0 +1,109 @@
+"""Models of the papers' sizes, and inputs as long as real ones."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..core.errors import InputError
+from ..data.questions import read_questions
+from ..data.scenes import load_scenes
+from ..data.synthetic import make_data_set
+from ..models import PATConfig, PATForVQA, ViConsFormerConfig, ViConsFormerForTextVQA
+from ..models.checkpoints import load_checkpoint
+from ..processing.base import IGNORED, pad_to_longest
+from .cases import Case, Settings
+
+Batch = dict[str, Tensor]
+
+# The middles of eight equal shares of real data. Subwords are those of a BPE learnt on Vietnamese text.
+SCENE_SUBWORDS = (12, 15, 19, 23, 28, 35, 43, 57)  # the text of book covers
+QUESTION_SUBWORDS = (6, 7, 8, 9, 10, 11, 13, 15)  # OpenViVQA
+ANSWER_SUBWORDS = (2, 3, 5, 6, 7, 9, 10, 15)  # OpenViVQA
+QUESTION_WORDS = (5, 6, 7, 8, 10, 11, 13, 16)  # ViVQA
+OBJECTS = (1, 2, 2, 3, 5, 7, 10, 18)  # COCO's, in ViVQA's pictures
+
+_VIT5_BASE = {"vocab_size": 36096, "d_model": 768, "d_ff": 3072, "num_layers": 12, "num_heads": 12}
+_TINY_T5 = {"vocab_size": 2000, "d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2}
+_TINY_PAT = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1}
+_REGION_FEATURES, _SCENE_FEATURES, _CLASSES = 2048, 256, 350
+_PAT_BATCH, _TRAINED_QUESTIONS = 64, 24
+
+
+def save_random_model(name: str, tiny: bool, folder: Path) -> None:
+    torch.manual_seed(0)
+    if name == "pat":
+        sizes: dict[str, Any] = _TINY_PAT if tiny else {}
+        PATForVQA(PATConfig(num_labels=_CLASSES, **sizes)).save_pretrained(folder)
+    else:
+        features: dict[str, Any] = {"region_feature_size": _REGION_FEATURES, "scene_feature_size": _SCENE_FEATURES}
+        config = ViConsFormerConfig(text_config=_TINY_T5 if tiny else _VIT5_BASE, **features)
+        ViConsFormerForTextVQA(config).save_pretrained(folder)
+
+
+def _dealt(lengths: Sequence[int], count: int, rng: Random) -> list[int]:
+    """Each run of eight holds every length once."""
+    return [length for _ in range(0, count, len(lengths)) for length in rng.sample(lengths, len(lengths))][:count]
+
+
+def _ids(length: int) -> Tensor:
+    return torch.randint(3, 2000, (length,))
+
+
+def _ones(length: int) -> Tensor:
+    return torch.ones(length, dtype=torch.long)
+
+
+def _example(case: Case, regions: int, scene: int, question: int, answer: int) -> Batch:
+    example = {"region_mask": _ones(regions), "region_features": torch.rand(regions, _REGION_FEATURES)}
+    if case.model == "pat":
+        label = {"labels": torch.randint(_CLASSES, ())} if case.trains else {}
+        return example | label | {"input_ids": _ids(question), "attention_mask": _ones(question)}
+    return example | {
+        "region_boxes": torch.rand(regions, 4),
+        "input_ids": _ids(scene + question + 1),
+        "attention_mask": _ones(scene + question + 1),
+        "scene_word_ids": torch.arange(scene),
+        "scene_boxes": torch.rand(scene, 4),
+        "scene_features": torch.rand(scene, _SCENE_FEATURES),
+        "labels": _ids(answer + 1),
+    }
+
+
+def _stacked(name: str, examples: list[Batch]) -> Tensor:
+    fill = {"labels": IGNORED, "scene_word_ids": -1}.get(name, 0)
+    return torch.from_numpy(pad_to_longest([example[name].numpy() for example in examples], fill))
+
+
+def _real_batches(settings: Settings) -> list[Batch]:
+    _, processor = load_checkpoint(settings.model)
+    if not hasattr(processor, "speller"):
+        raise InputError(f"{settings.model} picks its answers from a list. Give a --model that writes them.")
+    if settings.data:
+        questions, scenes = read_questions(settings.data, "dev"), load_scenes(settings.data)
+        pairs = [(each.question, scenes.find(each.image_id, each.file_name)) for each in questions]
+    else:
+        questions, made_up = make_data_set(_TRAINED_QUESTIONS, seed=0)
+        pairs = [(each.question, made_up[each.image_id]) for each in questions]
+    chosen = Random(0).sample(pairs, min(len(pairs), _TRAINED_QUESTIONS))
+    return [dict(processor(*pair, return_tensors="pt")) for pair in chosen]
+
+
+def make_batches(case: Case, settings: Settings) -> list[Batch]:
+    """Each is padded to its longest. For answering, the width of `labels` is the number of tokens to write."""
+    if case.model == "trained":
+        return _real_batches(settings)
+    torch.manual_seed(0)
+    is_pat, rng = case.model == "pat", Random(0)
+    size = _PAT_BATCH if is_pat else settings.batch_size if case.batched else 1
+    objects = (settings.regions,) if settings.regions else OBJECTS
+    parts = objects, SCENE_SUBWORDS, QUESTION_WORDS if is_pat else QUESTION_SUBWORDS, ANSWER_SUBWORDS
+    lengths = zip(*(_dealt(part, size * -(-8 // size), rng) for part in parts), strict=True)
+    examples = [_example(case, *each) for each in lengths]
+    return [
+        {name: _stacked(name, examples[start : start + size]) for name in examples[0]}
+        for start in range(0, len(examples), size)
+    ]
