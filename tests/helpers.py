@@ -13,8 +13,9 @@ import torch
 from tokenizers import SentencePieceBPETokenizer
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, DetrConfig, DetrForObjectDetection, ResNetConfig
 
-from viconsformer import PATForVQA, Regions, Scene, ViConsFormerForTextVQA, normalize
+from viconsformer import Regions, Scene, normalize
 from viconsformer.data.synthetic import make_data_set
+from viconsformer.models import ARCHITECTURES
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
@@ -54,7 +55,7 @@ def scenes():
     def scene(texts, labels):
         corners = rng.uniform(0, 0.5, (len(labels), 2))
         regions = Regions(labels, np.hstack([corners, corners + 0.3]), rng.normal(size=(len(labels), 6)))
-        return lines_scene(*texts, features=rng.normal(size=(len(texts), 5)), regions=regions)
+        return lines_scene(*texts, features=rng.normal(size=(len(texts), 5)), regions=regions, grid=regions)
 
     return [
         scene(["TẠP HÓA", "Hoa Mai"], ["cat", "dog", "dog", "traffic light"]),
@@ -72,19 +73,27 @@ def shaken(model):
     return model.eval()
 
 
-def tiny_viconsformer(**fields):
+def tiny_viconsformer(architecture="viconsformer", **fields):
     torch.manual_seed(0)
     texts = 2 * [*QUESTIONS, *ANSWERS, *LABELS, *(text for scene in scenes() for text in scene.texts)]
-    model, processor = ViConsFormerForTextVQA.from_scratch(texts, **{"text_config": TINY_T5} | fields)
+    model, processor = ARCHITECTURES[architecture].from_scratch(texts, **{"text_config": TINY_T5} | fields)
     model.generation_config.max_new_tokens = 8
     return shaken(model), processor
 
 
-def tiny_pat(**fields):
+def tiny_pat(architecture="pat", **fields):
     torch.manual_seed(0)
-    model, processor = PATForVQA.from_scratch(
-        QUESTIONS, ANSWERS, LABELS, **TINY_PAT | {"region_feature_size": 6} | fields
-    )
+    kind = ARCHITECTURES[architecture]
+    sizes = {name: value for name, value in TINY_PAT.items() if hasattr(kind.config_class, name)}
+    model, processor = kind.from_scratch(QUESTIONS, ANSWERS, LABELS, **sizes | {"region_feature_size": 6} | fields)
+    return shaken(model), processor
+
+
+def tiny_m4c(**fields):
+    torch.manual_seed(0)
+    texts = 2 * [*QUESTIONS, *(text for scene in scenes() for text in scene.texts)]
+    sizes = TINY_PAT | {"question_layers": 1, "scene_feature_size": 5, "region_feature_size": 6}
+    model, processor = ARCHITECTURES["m4c"].from_scratch(texts, ANSWERS[2:], **sizes | fields)
     return shaken(model), processor
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 from pytorch_optimizer import SOAP
 
-from viconsformer.cli.train import parse_overrides
+from viconsformer.cli.shared import parse_overrides
 from viconsformer.metrics import format_scores
 from viconsformer.training.recipe import load_recipe
 from viconsformer.training.run import train

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 import torch
-from helpers import QUESTIONS, batch, read_json, run_python, scenes, tiny_pat, tiny_viconsformer, write_json
+from helpers import QUESTIONS, batch, read_json, run_python, scenes, tiny_m4c, tiny_pat, tiny_viconsformer, write_json
 from transformers import AutoModelForVisualQuestionAnswering, AutoProcessor
 
 from viconsformer import InputError, answer
@@ -18,7 +18,12 @@ MODELS = {
     "C alone": partial(tiny_viconsformer, use_attention_scores=False),
     "no tokens": partial(tiny_viconsformer, **FEATURES, use_scene_tokens=False),
     "additions": partial(
-        tiny_viconsformer, use_pointer=True, use_layout=True, constituent_layers=3, untied_output=True
+        tiny_viconsformer,
+        use_pointer=True,
+        use_layout=True,
+        constituent_layers=3,
+        untied_output=True,
+        use_link_gaps=True,
     ),
     "pat": tiny_pat,
     "pat, no hierarchy": partial(tiny_pat, question_encoder="none"),
@@ -35,6 +40,15 @@ MODELS = {
         ensemble_size=2,
     ),
     "pat, boxes": partial(tiny_pat, region_feature_size=0, use_region_boxes=True),
+    "m4c": tiny_m4c,
+    "latr": partial(tiny_viconsformer, "latr", region_feature_size=6, use_pointer=True),
+    "prestu": partial(tiny_viconsformer, "prestu", region_feature_size=6),
+    "sal": partial(tiny_viconsformer, "sal", **FEATURES, use_pointer=True),
+    "blip2": partial(
+        tiny_viconsformer, "blip2", region_feature_size=6, qformer_size=8, qformer_layers=2, freeze_backbone=False
+    ),
+    **{name: partial(tiny_pat, name) for name in ("saaa", "mcan", "hiecoatt", "lstm", "bilstm")},
+    "saaa, labels": partial(tiny_pat, "saaa", use_region_labels=True, use_answer_words=True, word_vector_size=16),
 }
 
 
@@ -66,7 +80,7 @@ def test_logits_do_not_depend_on_the_batch_or_its_padding(pair):
     together = model(**batch(processor)).logits
     for row in range(4):
         alone = model(**batch(processor, [row])).logits[0]
-        torch.testing.assert_close(together[row, : len(alone)], alone, atol=1e-4, rtol=1e-4)
+        torch.testing.assert_close(together[row][tuple(map(slice, alone.shape))], alone, atol=1e-4, rtol=1e-4)
 
 
 def test_answers_do_not_depend_on_the_batch_and_keep_their_order(pair):
@@ -86,6 +100,8 @@ def test_accumulated_losses_add_up_to_the_whole_batchs(pair):
 
 def test_gradient_checkpointing_gives_the_same_gradients(pair):
     model, processor = pair
+    if not model.supports_gradient_checkpointing:
+        pytest.skip("it has no stack of layers")
     expected = gradients(model.train(), batch(processor))
     model.gradient_checkpointing_enable()
     assert model.is_gradient_checkpointing

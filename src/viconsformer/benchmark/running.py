@@ -9,6 +9,7 @@ from torch.nn.functional import pad
 from transformers import AutoModelForVisualQuestionAnswering
 
 from ..models.checkpoints import place_for_answering
+from ..models.fused import Fused
 from ..processing.base import IGNORED
 from .cases import BASELINE, Case, Side
 from .workloads import Batch
@@ -27,9 +28,9 @@ def _widened(values: Tensor, width: int, fill: int = 0) -> Tensor:
 def _pad_fused_sequence(model: Any) -> None:
     fuse = model.fuse
 
-    def padded(**inputs: Tensor) -> tuple[Any, ...]:
-        mask, embeddings, ids, scores = fuse(**inputs)
-        return _widened(mask, _POSITIONS), _widened(embeddings, _POSITIONS), _widened(ids, _POSITIONS, -1), scores
+    def padded(**inputs: Tensor) -> Fused:
+        mask, embeddings, origins, *_ = fuse(**inputs)
+        return Fused(_widened(mask, _POSITIONS), _widened(embeddings, _POSITIONS), _widened(origins, _POSITIONS, -1))
 
     model.fuse = padded
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..core.errors import InputError
-from . import ask, benchmark, extract, import_features, predict, read, score, train
+from . import ask, benchmark, compare, extract, import_features, predict, read, score, train
 
 _COMMANDS = {
     "ask": ask,
@@ -17,6 +17,7 @@ _COMMANDS = {
     "score": score,
     "extract": extract,
     "import": import_features,
+    "compare": compare,
     "benchmark": benchmark,
 }
 
@@ -39,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     arguments, unknown = parser.parse_known_args(argv)
     arguments.overrides = unknown
-    if arguments.overrides and arguments.command != "train":
+    if arguments.overrides and arguments.command not in ("train", "compare"):
         parser.error(f"unrecognized arguments: {' '.join(arguments.overrides)}")
     try:
         _COMMANDS[arguments.command].run(arguments)

@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from .shared import add_model_arguments, answering_options, quieten_transformers
+from .shared import add_model_arguments, answering_options, load_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,10 +20,9 @@ def run(arguments: Namespace) -> None:
 
     from ..extractors.devices import best_device
     from ..models.answering import answer
-    from ..models.checkpoints import load_checkpoint, place_for_answering
+    from ..models.checkpoints import place_for_answering
 
-    quieten_transformers()
-    model, processor = load_checkpoint(arguments.model)
+    model, processor = load_model(arguments)
     options, device = answering_options(arguments, model), best_device()
     place_for_answering(model, device, arguments.precision)
     answers = answer(model, processor, arguments.questions, processor.read([photo], device), **options)

@@ -11,9 +11,9 @@ from .shared import (
     add_model_arguments,
     add_question_arguments,
     answering_options,
+    load_model,
     positive,
     questions_by_source,
-    quieten_transformers,
 )
 
 
@@ -48,12 +48,11 @@ def run(arguments: Namespace) -> None:
 
     from ..data.scenes import load_scenes
     from ..models.answering import answer_data_set
-    from ..models.checkpoints import load_checkpoint, place_for_answering
+    from ..models.checkpoints import place_for_answering
     from ..models.devices import process_state
     from ..processing.checks import check_data
 
-    quieten_transformers()
-    model, processor = load_checkpoint(arguments.model)
+    model, processor = load_model(arguments)
     options = answering_options(arguments, model)
     # It lasts until the answers are written, so that a stopped run resumes.
     spare_store = arguments.output.with_name(f".{arguments.output.name}.scenes")

@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="best",
         help="with several references, take the closest (the default), or their mean as in PAT's equation 9",
     )
+    parser.add_argument("--open_ended", action="store_true", help="add BLEU, ROUGE-L and CIDEr (the `metrics` extra)")
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
 
 
@@ -37,5 +38,7 @@ def run(arguments: Namespace) -> None:
         questions += part
     if extra := len(predictions) - len(questions):
         say(f"{arguments.answers}: {extra} answers are to other questions, and are not scored.")
-    report = score_questions([predictions[question.id] for question in questions], questions, arguments.aggregate)
+    report = score_questions(
+        [predictions[question.id] for question in questions], questions, arguments.aggregate, arguments.open_ended
+    )
     print(json.dumps(report, ensure_ascii=False, indent=2) if arguments.json else format_scores(report))

@@ -1,5 +1,6 @@
 """What several commands need."""
 
+import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
@@ -30,16 +31,26 @@ def add_model_arguments(parser: ArgumentParser) -> None:
         default=DEFAULT_MODEL,
         help=f"a folder, a Hub id, or one of: {', '.join(STARTERS)} (default: %(default)s)",
     )
+    parser.add_argument("--architecture", metavar="FILE.py:Class", help="for a model of your own architecture")
     parser.add_argument("--min_score", type=share, help="decline answers with a lower score (default: the model's own)")
     parser.add_argument("--precision", choices=PRECISIONS, help="all but float32 may change a few answers")
     for name in _SEARCH_OPTIONS:
         parser.add_argument(f"--{name}", type=positive, help="for a model that writes its answer")
 
 
+def load_model(arguments: Namespace) -> tuple[Any, Any]:
+    from ..models.checkpoints import load_checkpoint
+    from ..models.registry import resolve_architecture
+
+    quieten_transformers()
+    resolve_architecture(arguments.architecture or "")
+    return load_checkpoint(arguments.model)
+
+
 def answering_options(arguments: Namespace, model: Any) -> dict[str, Any]:
     options = {name: value for name in _SEARCH_OPTIONS if (value := getattr(arguments, name))}
     if options and not model.can_generate():
-        raise InputError(f"{arguments.model} picks its answers from a list. Leave out --{min(options)}.")
+        raise InputError(f"{arguments.model} has no beams or token limit to set. Leave out --{min(options)}.")
     return options | {"min_score": arguments.min_score}
 
 
@@ -58,6 +69,34 @@ def questions_by_source(arguments: Namespace) -> dict[str, list[Question]]:
                     f"{source}: the id {question.id!r} is in {homes[question.id]} too. Run them one by one."
                 )
     return sources
+
+
+def add_data_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--data", metavar="DIR", help="a folder, a question file or a Hub data set")
+    parser.add_argument("--scenes", nargs="+", metavar="FILE", help="scenes files or stores, if they are not in --data")
+    parser.add_argument("--images", metavar="DIR", help="a folder or zip file of pictures, for what --scenes lacks")
+
+
+def parse_overrides(words: list[str]) -> dict[str, str]:
+    """Read `--name value`, `--name=value`, and `--name` for true."""
+    overrides: dict[str, str] = {}
+    waiting = None
+    for word in words:
+        if word.startswith("--"):
+            name, has_value, value = word[2:].partition("=")
+            name = name.replace("-", "_")
+            overrides[name], waiting = (value, None) if has_value else ("true", name)
+        elif waiting:
+            overrides[waiting], waiting = word, None
+        else:
+            raise InputError(f"{word!r} follows no --name. Write the recipe first, then --name value for each field.")
+    return overrides
+
+
+def recipe_overrides(arguments: Namespace) -> dict[str, str]:
+    scenes = arguments.scenes and json.dumps(arguments.scenes, ensure_ascii=False)
+    given = {"data": arguments.data, "images": arguments.images, "scenes": scenes}
+    return parse_overrides(arguments.overrides) | {name: value for name, value in given.items() if value}
 
 
 def quieten_transformers() -> None:

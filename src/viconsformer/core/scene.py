@@ -201,6 +201,12 @@ class Scene:
         """Every word, in reading order."""
         return tuple(word for line in self.lines for word in line.words)
 
+    def boxes_of(self, words: Sequence[Word]) -> tuple[Box, ...]:
+        """In pixels, or from 0 to 1 if the size is unknown."""
+        scale = (self.width, self.height) * 2 if self.width and self.height else (1, 1, 1, 1)
+        boxes = np.round(np.array([word.box for word in words]).reshape(-1, 4) * scale, 4)
+        return tuple(map(tuple, boxes.tolist()))
+
     def _fields(self) -> dict[str, Any]:
         names = ("width", "height", "texts", "scores", "features", "line_ids", "regions", "grid", "extractors")
         # Pixels where the size is known, since which corner is the top left depends on the picture's shape.

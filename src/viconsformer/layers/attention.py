@@ -1,14 +1,15 @@
 """Multi-head attention, and PAT's blocks made of it. States hold only the tokens that their `RealTokens` took."""
 
 from torch import Tensor, nn
+from transformers.modeling_layers import GradientCheckpointingLayer
 
 from .dropout import CheapDropout
 from .masks import masked_softmax
 from .packing import RealTokens
 
 
-def feed_forward(hidden_size: int, inner_size: int) -> nn.Sequential:
-    return nn.Sequential(nn.Linear(hidden_size, inner_size), nn.GELU(), nn.Linear(inner_size, hidden_size))
+def feed_forward(hidden_size: int, inner_size: int, activation: type[nn.Module] = nn.GELU) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(hidden_size, inner_size), activation(), nn.Linear(inner_size, hidden_size))
 
 
 def split_heads(states: Tensor, heads: int) -> Tensor:
@@ -29,29 +30,49 @@ class AttentionScores(nn.Module):
         self.query = nn.Linear(hidden_size, hidden_size, bias=False)
         self.key = nn.Linear(hidden_size, hidden_size, bias=False)
 
-    def forward(self, states: Tensor, real: RealTokens, context: Tensor, real_context: RealTokens) -> Tensor:
+    def forward(
+        self, states: Tensor, real: RealTokens, context: Tensor, real_context: RealTokens, seen: Tensor | None = None
+    ) -> Tensor:
+        """(batch, heads, length, context). `seen` (length, context) says what each position may attend to."""
         queries = split_heads(real.put(self.query(states) * self.scale), self.heads)
         keys = split_heads(real_context.put(self.key(context)), self.heads)
-        return masked_softmax(queries @ keys.mT, real_context.mask[:, None, None, :])  # (batch, heads, length, context)
+        mask = real_context.mask[:, None, None, :]
+        return masked_softmax(queries @ keys.mT, mask if seen is None else mask & seen)
 
 
-class AttentionBlock(nn.Module):
-    """Attention to a context, then a feed-forward layer, each followed by its norm (PAT, equations 1 and 2)."""
+class Attention(nn.Module):
+    """Attention to a context, with a residual around it and a norm after it."""
 
-    def __init__(self, hidden_size: int, heads: int, inner_size: int, dropout: float) -> None:
+    def __init__(self, hidden_size: int, heads: int, dropout: float) -> None:
         super().__init__()
         self.scores = AttentionScores(hidden_size, heads, hidden_size // heads)
         self.value = nn.Linear(hidden_size, hidden_size)
         self.output = nn.Linear(hidden_size, hidden_size)
         self.attention_norm = nn.LayerNorm(hidden_size)
-        self.feed_forward = feed_forward(hidden_size, inner_size)
-        self.feed_forward_norm = nn.LayerNorm(hidden_size)
         self.dropout = CheapDropout(dropout)
 
-    def forward(self, states: Tensor, real: RealTokens, context: Tensor, real_context: RealTokens) -> Tensor:
+    def forward(
+        self, states: Tensor, real: RealTokens, context: Tensor, real_context: RealTokens, seen: Tensor | None = None
+    ) -> Tensor:
         values = split_heads(real_context.put(self.value(context)), self.scores.heads)
-        read = real.take(join_heads(self.scores(states, real, context, real_context) @ values))
-        states = self.attention_norm(states + self.dropout(self.output(read)))
+        read = real.take(join_heads(self.scores(states, real, context, real_context, seen) @ values))
+        return self.attention_norm(states + self.dropout(self.output(read)))
+
+
+class AttentionBlock(GradientCheckpointingLayer, Attention):
+    """`Attention`, then a feed-forward layer in the same manner (PAT, equations 1 and 2)."""
+
+    def __init__(
+        self, hidden_size: int, heads: int, inner_size: int, dropout: float, activation: type[nn.Module] = nn.GELU
+    ) -> None:
+        super().__init__(hidden_size, heads, dropout)
+        self.feed_forward = feed_forward(hidden_size, inner_size, activation)
+        self.feed_forward_norm = nn.LayerNorm(hidden_size)
+
+    def forward(
+        self, states: Tensor, real: RealTokens, context: Tensor, real_context: RealTokens, seen: Tensor | None = None
+    ) -> Tensor:
+        states = super().forward(states, real, context, real_context, seen)
         return self.feed_forward_norm(states + self.dropout(self.feed_forward(states)))
 
 

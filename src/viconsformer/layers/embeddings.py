@@ -1,5 +1,8 @@
 """Embeddings of things that have a place in the picture."""
 
+from collections.abc import Mapping
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
@@ -9,6 +12,15 @@ from .masks import group_mean
 
 _LARGEST_COUNT = 15
 _PROMINENT_AREA = 0.15  # of the largest region with the same label
+
+
+@torch.no_grad()
+def start_from_vectors(words: nn.Embedding, vocabulary: Mapping[str, int], vectors: Mapping[str, np.ndarray]) -> None:
+    """Copy in the vectors that there are, and scale the other words' random ones to match."""
+    if known := {index: vectors[word] for word, index in vocabulary.items() if word in vectors}:
+        table = torch.from_numpy(np.stack(list(known.values()))).float()
+        words.weight.mul_(table.std() / words.weight.std())
+        words.weight[list(known)] = table
 
 
 class NormedProjection(nn.Module):

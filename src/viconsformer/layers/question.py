@@ -1,6 +1,7 @@
 """Encoders of a question's word vectors. Each takes (batch, length, size) vectors and their mask."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -19,7 +20,7 @@ class NgramEncoder(nn.Module):
         self.widths = list(widths)
         self.convolutions = nn.ModuleList(nn.Conv1d(input_size, hidden_size, width) for width in widths)
 
-    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+    def ngrams(self, vectors: Tensor, mask: Tensor) -> list[Tensor]:
         vectors = vectors * mask[..., None]
         ngrams = [
             convolution(pad(vectors.mT, ((width - 1) // 2, width // 2))).mT
@@ -27,17 +28,29 @@ class NgramEncoder(nn.Module):
         ]
         if 1 not in self.widths:
             ngrams.append(pad(vectors, (0, ngrams[0].shape[-1] - vectors.shape[-1])))
-        return sum(ngrams[1:], ngrams[0])
+        return ngrams
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        first, *rest = self.ngrams(vectors, mask)
+        return sum(rest, first)
 
 
 class LSTMEncoder(nn.Module):
-    def __init__(self, input_size: int, hidden_size: int) -> None:
-        super().__init__()
-        self.lstm = nn.LSTM(input_size, hidden_size, batch_first=True)
+    """`options` are those of `nn.LSTM`. It never sees padding."""
 
-    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+    def __init__(self, input_size: int, hidden_size: int, **options: Any) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(input_size, hidden_size, batch_first=True, **options)
+
+    def read(self, vectors: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Each position's state, and the (batch, size) final hidden and cell states of all layers and directions."""
         lengths = mask.sum(dim=1).clamp(min=1).cpu()
+        vectors = vectors.to(next(self.lstm.parameters()).dtype)
         packed = pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False)
         with torch.autocast("cpu", enabled=False):  # oneDNN has no bf16 LSTM for some CPUs
-            states, _ = self.lstm(packed)
-        return pad_packed_sequence(states, batch_first=True, total_length=mask.shape[1])[0]
+            states, finals = self.lstm(packed)
+        hidden, cell = (final.transpose(0, 1).flatten(1) for final in finals)
+        return pad_packed_sequence(states, batch_first=True, total_length=mask.shape[1])[0], hidden, cell
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        return self.read(vectors, mask)[0]

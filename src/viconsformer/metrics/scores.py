@@ -10,6 +10,7 @@ from typing import Any
 from ..core.errors import InputError
 from ..core.question import Question
 from ..core.text import normalize
+from .open_ended import open_ended_scores
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _MARK = f"[{re.escape(string.punctuation)}]"
@@ -86,8 +87,15 @@ def score(
     return summary(range(len(predictions))) | {"by_type": by_type}
 
 
-def score_questions(answers: Sequence[str], questions: Sequence[Question], aggregate: str) -> dict[str, Any]:
-    return score(answers, [each.answers for each in questions], [each.type for each in questions], aggregate)
+def score_questions(
+    answers: Sequence[str], questions: Sequence[Question], aggregate: str, open_ended: bool = False
+) -> dict[str, Any]:
+    references = [each.answers for each in questions]
+    report = score(answers, references, [each.type for each in questions], aggregate)
+    if open_ended:
+        forms = list(map(fair_form, answers)), [list(map(fair_form, each)) for each in references]
+        report["open_ended"] = open_ended_scores(*forms)
+    return report
 
 
 def format_scores(report: dict[str, Any]) -> str:
@@ -99,4 +107,6 @@ def format_scores(report: dict[str, Any]) -> str:
         values = [value for comparison in COMPARISONS for value in row[comparison].values()]
         cells = [f"{value:{len(heading)}.2f}" for value, heading in zip(values, headings, strict=True)]
         lines.append("  ".join([f"{name:{width}}", f"{row['questions']:9d}", *cells]))
+    if "open_ended" in report:
+        lines.append("  ".join(f"{name} {value:.2f}" for name, value in report["open_ended"].items()))
     return "\n".join(lines)

@@ -1,31 +1,35 @@
 """The models. Importing this registers them with the Auto classes of transformers."""
 
-from typing import Any
-
-from transformers import AutoConfig, AutoModelForVisualQuestionAnswering, AutoProcessor
-
 from ..processing.classification import PATProcessor
 from ..processing.generative import ViConsFormerProcessor
+from .baselines.blip2 import Blip2ForTextVQA
+from .baselines.hiecoatt import HieCoAttForVQA
+from .baselines.latr import LaTrForTextVQA
+from .baselines.lstm import BiLSTMForVQA, LSTMForVQA
+from .baselines.m4c import M4CForTextVQA
+from .baselines.mcan import MCANForVQA
+from .baselines.prestu import PreSTUForTextVQA
+from .baselines.saaa import SAAAForVQA
+from .baselines.sal import SaLForTextVQA
 from .pat.configuration_pat import PATConfig
 from .pat.modeling_pat import PATForVQA
+from .registry import ARCHITECTURES, register
 from .viconsformer.configuration_viconsformer import ViConsFormerConfig
 from .viconsformer.modeling_viconsformer import ViConsFormerForTextVQA
 
 __all__ = [
+    "ARCHITECTURES",
     "PATConfig",
     "PATForVQA",
     "PATProcessor",
     "ViConsFormerConfig",
     "ViConsFormerForTextVQA",
     "ViConsFormerProcessor",
+    "register",
 ]
 
-ARCHITECTURES: dict[str, tuple[Any, Any]] = {
-    "viconsformer": (ViConsFormerForTextVQA, ViConsFormerProcessor),
-    "pat": (PATForVQA, PATProcessor),
-}
-
-for _name, (_model, _processor) in ARCHITECTURES.items():
-    AutoConfig.register(_name, _model.config_class)
-    AutoModelForVisualQuestionAnswering.register(_model.config_class, _model)
-    AutoProcessor.register(_model.config_class, _processor)
+for _model in (
+    *(ViConsFormerForTextVQA, M4CForTextVQA, LaTrForTextVQA, PreSTUForTextVQA, SaLForTextVQA, Blip2ForTextVQA),
+    *(PATForVQA, SAAAForVQA, MCANForVQA, HieCoAttForVQA, LSTMForVQA, BiLSTMForVQA),
+):
+    register(_model)

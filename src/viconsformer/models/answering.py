@@ -43,7 +43,7 @@ def _batches(lengths: dict[int, int], batch_size: int) -> Iterator[list[int]]:
         start += size
 
 
-def _judged(found: Answer, config: VQAConfig, min_score: float | None) -> Answer:
+def judged(found: Answer, config: VQAConfig, min_score: float | None = None) -> Answer:
     """Calibrate the score, and decline an answer that is too weak, or that should have been copied and was not."""
     score = calibrate(found.score, config.calibration)
     words = sum(any(map(str.isalnum, word)) for word in found.text.split())
@@ -75,7 +75,7 @@ def _answer_each(
             inputs = processor(text=questions, scenes=scenes, return_tensors="pt").to(model.device)
             predictions = model.predict(**inputs, **options)
             for index, prediction, scene in zip(batch, predictions, scenes, strict=True):
-                answers[index] = _judged(processor.to_answer(prediction, scene), model.config, min_score)
+                answers[index] = judged(processor.to_answer(prediction, scene), model.config, min_score)
             bar.update(len(batch))
     return answers
 

@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, Pr
 from ..core.errors import InputError
 from ..core.starters import STARTERS
 from ..core.text import strip_accents
+from ..processing.objectives import SENTINELS
 from ..processing.tokenizers import with_letters
 
 T5_FAMILY = ("t5", "mt5", "umt5", "longt5")
@@ -71,3 +72,11 @@ def fit_tokenizer(backbone: PreTrainedModel, tokenizer: Tokenizer, texts: Iterab
             noise = torch.randn(len(spread), generator=torch.Generator().manual_seed(new))
             weight[new] = 0.7 * (weight[grown.unk_token_id if old is None else old] + spread * noise)
     return grown
+
+
+def add_sentinels(backbone: PreTrainedModel, tokenizer: PreTrainedTokenizerFast) -> PreTrainedTokenizerFast:
+    """Pretrained T5s have them already. One that was started from scratch does not."""
+    tokenizer.add_tokens(list(SENTINELS), special_tokens=True)
+    if len(tokenizer) > backbone.config.vocab_size:
+        backbone.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    return tokenizer

@@ -1,7 +1,7 @@
 """What every model and config shares."""
 
 from dataclasses import asdict
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
@@ -13,7 +13,7 @@ from ..core.errors import InputError
 from ..core.needs import SceneNeeds
 from ..core.versions import CHECKPOINT_FORMAT, check_format
 from ..layers.int8 import Int8Linear
-from ..processing.base import IGNORED
+from ..processing.base import IGNORED, VQAProcessor
 
 
 class VQAConfig(PreTrainedConfig):
@@ -27,6 +27,9 @@ class VQAConfig(PreTrainedConfig):
         min_score: an answer with a lower score is declined, and left empty.
     """
 
+    # What `train` takes from the data, unless the recipe states it.
+    fitted_fields: ClassVar[tuple[str, ...]] = ("region_feature_size", "scene_feature_size")
+
     format_version: int = CHECKPOINT_FORMAT
     region_feature_size: int = 0
     use_region_labels: bool = False
@@ -37,6 +40,9 @@ class VQAConfig(PreTrainedConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_format("checkpoint", self.format_version, CHECKPOINT_FORMAT)
+        heads = getattr(self, "num_attention_heads", 0)
+        if heads and self.hidden_size % heads:
+            raise InputError(f"hidden_size is {self.hidden_size}. Give a multiple of {heads} heads.")
         super().__post_init__(**kwargs)
 
     def scene_needs(self) -> dict[str, Any]:
@@ -46,7 +52,7 @@ class VQAConfig(PreTrainedConfig):
 
 
 class VQAModel(PreTrainedModel):
-    supports_gradient_checkpointing = True
+    processor_class: ClassVar[type[VQAProcessor]]
     accepts_loss_kwargs = True
     fast: bool | None = None
 

@@ -28,12 +28,17 @@ def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, V
             except HFValidationError:
                 raise InputError("no such folder. Give the --output of a training run, or a Hub id.") from None
         try:
-            model_type = PreTrainedConfig.get_config_dict(name)[0].get("model_type")
+            saved = PreTrainedConfig.get_config_dict(name)[0]
+            model_type = saved.get("model_type")
             if model_type not in ARCHITECTURES:
-                raise InputError("not a viconsformer checkpoint. Give the --output of a finished training run.")
-            model_class, processor_class = ARCHITECTURES[model_type]
+                raise InputError(
+                    f"its architecture is {model_type!r}. Add --architecture FILE.py:Class, as it was trained."
+                    if "format_version" in saved
+                    else "not a viconsformer checkpoint. Give the --output of a finished training run."
+                )
+            model_class = ARCHITECTURES[model_type]
             model, report = model_class.from_pretrained(name, output_loading_info=True, **config_fields)
-            processor = processor_class.from_pretrained(name)
+            processor = model_class.processor_class.from_pretrained(name)
         except InputError:
             raise
         except (OSError, SafetensorError, ValueError, RuntimeError) as error:

@@ -1,35 +1,30 @@
 """The base of models that hand a fused sequence to a stock T5, which writes the answer."""
 
 from collections.abc import Iterable
-from copy import copy
 from dataclasses import dataclass
-from math import exp
 from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, logsigmoid
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationMixin, PreTrainedConfig, PreTrainedModel
+from torch.nn.functional import binary_cross_entropy_with_logits
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerFast
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
-from ..core.answer import Prediction
 from ..core.errors import InputError
-from ..decoding.beams import beam_search
-from ..decoding.drafting import Drafter
-from ..decoding.greedy import greedy_search
-from ..decoding.settings import Search, Written
-from ..decoding.t5_step import T5Step
+from ..core.text import normalize
 from ..layers.dropout import cheapen_dropout
-from ..layers.pointer import Pointer, PointerSource
+from ..layers.pointer import Pointer
 from ..processing.base import IGNORED
 from ..processing.generative import ViConsFormerProcessor
-from .backbone import check_family, fit_tokenizer, keep_untied
-from .base import VQAConfig, VQAModel, per_label, summed_cross_entropy
-from .fused import POINTER_FIELDS, FusedEncoding
+from ..processing.tokenizers import load_backbone_tokenizer, train_subword_tokenizer
+from .backbone import check_family, fit_tokenizer, is_untied, keep_untied, load_backbone
+from .base import VQAConfig, per_label, summed_cross_entropy
+from .fused import POINTER_FIELDS, Fused, FusedEncoding
 from .packed_t5 import PLAIN_T5, decode_packed, encode_packed
+from .writing import WritingModel
 
+DEFAULT_BACKBONE = "VietAI/vit5-base"
 DEFAULT_MAX_NEW_TOKENS = 256
-_DOUBT_WEIGHT = 0.2  # in tracing an answer, of a token that the pointer did not select, against a jump's 1
 _INSPECTIONS = ("output_attentions", "output_hidden_states")
 # What the processor makes. These go to the encoder; all other arguments go to the decoder or the search.
 _ENCODER_INPUTS = (
@@ -48,6 +43,7 @@ class GenerativeConfig(VQAConfig):
         use_pointer: copy from the scene text and the question. Not in the paper.
         selection_loss_weight: the weight of the pointer's loss on which input tokens are in the answer.
         must_copy: decline an answer that has a word which is not in the picture.
+        embedding_scale: the size of the backbone's embeddings, which added ones have to match.
     """
 
     sub_configs: ClassVar = {"text_config": AutoConfig}
@@ -59,6 +55,7 @@ class GenerativeConfig(VQAConfig):
     use_pointer: bool = False
     selection_loss_weight: float = 1.0
     must_copy: bool = False
+    embedding_scale: float = 1.0
     is_encoder_decoder: bool = True
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -70,6 +67,13 @@ class GenerativeConfig(VQAConfig):
             text.decoder_start_token_id = text.pad_token_id
         tokens = {name: getattr(text, name) for name in ("decoder_start_token_id", "pad_token_id", "eos_token_id")}
         super().__post_init__(**kwargs | tokens)
+
+    def new_processor(
+        self, tokenizer: PreTrainedTokenizerFast, settings: dict[str, Any] | None
+    ) -> ViConsFormerProcessor:
+        return ViConsFormerProcessor(
+            tokenizer, self.scene_needs(), getattr(self, "use_layout", False), **settings or {}
+        )
 
 
 @dataclass
@@ -85,9 +89,11 @@ class TextVQAOutput(Seq2SeqLMOutput):
     combined_scores: tuple[Tensor, ...] | None = None
 
 
-class GenerativeVQAModel(VQAModel, GenerationMixin):
+class GenerativeVQAModel(WritingModel):
     """A subclass builds the encoder's input in `fuse`, and calls `post_init`."""
 
+    processor_class = ViConsFormerProcessor
+    supports_gradient_checkpointing = True
     _supports_sdpa = True
 
     def __init__(self, config: GenerativeConfig, backbone: PreTrainedModel | None = None) -> None:
@@ -104,8 +110,51 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         # Tied weights are saved once. Unless they are named here, `Trainer` warns that checkpoints lack them.
         self._keys_to_ignore_on_save = set(self.all_tied_weights_keys)
 
-    def fuse(self, *args: Any, **inputs: Any) -> tuple[Tensor, Tensor, Tensor, Any]:
-        """Return the encoder's mask and embeddings, the token at each position or -1, and any constituent scores."""
+    @classmethod
+    def from_backbone(
+        cls,
+        name: str = DEFAULT_BACKBONE,
+        texts: Iterable[str] = (),
+        processor_settings: dict[str, Any] | None = None,
+        hub_options: dict[str, Any] | None = None,
+        **config_fields: Any,
+    ) -> tuple[Self, ViConsFormerProcessor]:
+        """Start a model and its processor from a pretrained T5-family model, ready to fine-tune.
+
+        Args:
+            name: a Hub id or a folder.
+            texts: the training text. Its letters, and all Vietnamese ones, are added to the tokenizer if it lacks them.
+            processor_settings: arguments of `ViConsFormerProcessor`.
+            hub_options: `revision`, `token` and the like.
+            config_fields: fields of the model's config. `text_config` changes some of the backbone's.
+        """
+        name, hub_options = str(name), hub_options or {}
+        backbone = load_backbone(name, config_fields.pop("text_config", None) or {}, **hub_options)
+        tokenizer = fit_tokenizer(backbone, load_backbone_tokenizer(name, **hub_options), texts)
+        config = cls.config_class(
+            text_config=backbone.config,
+            untied_output=is_untied(backbone),
+            embedding_scale=backbone.shared.weight.detach().square().mean().sqrt().item(),
+            **config_fields,
+        )
+        return cls(config, backbone), config.new_processor(tokenizer, processor_settings)
+
+    @classmethod
+    def from_scratch(
+        cls, texts: Iterable[str], processor_settings: dict[str, Any] | None = None, **config_fields: Any
+    ) -> tuple[Self, ViConsFormerProcessor]:
+        """Start a model with random weights, and a processor whose subwords are learnt from the training `texts`.
+
+        `text_config` gives the T5's sizes; its `vocab_size` is the most subwords to learn.
+        """
+        sizes = {"vocab_size": 8000} | (config_fields.pop("text_config", None) or {})
+        lower_case = (processor_settings or {}).get("lower_case", True)
+        tokenizer = train_subword_tokenizer((normalize(text, lower_case) for text in texts), sizes["vocab_size"])
+        config = cls.config_class(text_config=sizes | {"vocab_size": len(tokenizer)}, **config_fields)
+        return cls(config), config.new_processor(tokenizer, processor_settings)
+
+    def fuse(self, *args: Any, **inputs: Any) -> Fused:
+        """Build the encoder's input from the processor's tensors."""
         raise NotImplementedError
 
     def extended(
@@ -133,7 +182,6 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         return self.backbone.prepare_decoder_input_ids_from_labels(labels)
 
     def _runs_fast(self, stock_arguments: dict[str, Any]) -> bool:
-        """Whether our own paths can stand in for a call of the T5 with these arguments."""
         config = self.backbone.config
         return (
             self.is_fast
@@ -145,17 +193,16 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         )
 
     def encode(self, arguments: dict[str, Any]) -> FusedEncoding:
-        """Run the encoder on the processor's tensors, which are taken out of `arguments`."""
         inputs = {name: value for name in _ENCODER_INPUTS if (value := arguments.pop(name, None)) is not None}
         keep_scores = inputs.pop("output_constituents", False)
-        mask, embeddings, ids, scores = self.fuse(**inputs)
+        mask, embeddings, origins, scores, bias = self.fuse(**inputs)
         asked = {name: arguments[name] for name in _INSPECTIONS if name in arguments}
-        if self._runs_fast(asked):
+        if bias is None and self._runs_fast(asked):
             encoded = {"last_hidden_state": encode_packed(self.backbone, embeddings, mask)}
         else:
-            encoded = self.backbone.encoder(
-                inputs_embeds=embeddings, attention_mask=mask.long(), return_dict=True, **asked
-            )
+            seen = mask.long() if bias is None else bias.masked_fill(~mask[:, None, None], torch.finfo(bias.dtype).min)
+            encoded = self.backbone.encoder(inputs_embeds=embeddings, attention_mask=seen, return_dict=True, **asked)
+        ids = inputs["input_ids"].gather(1, origins.clamp(min=0)).masked_fill(origins < 0, -1)
         source: Any = (ids,)
         if self.pointer is not None:
             source = self.pointer.read(encoded["last_hidden_state"], ids, self.config.eos_token_id)
@@ -163,6 +210,7 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
             **{name: encoded.get(name) for name in ("last_hidden_state", "hidden_states", "attentions")},
             **dict(zip(POINTER_FIELDS, source, strict=False)),
             mask=mask.long(),
+            origins=origins,
             constituent_scores=scores if keep_scores else None,
         )
 
@@ -210,8 +258,8 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
             outputs["logits"] = self.pointer(outputs["logits"], states, written, encoding.pointer_source())
         if labels is not None:
             loss = summed_cross_entropy(outputs["logits"], labels)
-            if self.pointer is not None and copied is not None and attention_mask is not None:
-                loss = loss + self._selection_loss(encoding.pointer_source(), copied[attention_mask.bool()])
+            if self.pointer is not None and copied is not None:
+                loss = loss + self._selection_loss(encoding, copied)
             outputs["loss"] = per_label(loss, labels, num_items_in_batch)
         names = ("attention_scores", "constituent_scores", "combined_scores")
         for name, matrices in zip(names, zip(*encoding.constituent_scores or (), strict=True), strict=False):
@@ -235,80 +283,8 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         states = outputs["decoder_hidden_states"] if keep_states else outputs.pop("decoder_hidden_states", [None])
         return outputs, states[-1]
 
-    def _selection_loss(self, source: PointerSource, copied: Tensor) -> Tensor:
-        tokens = source.ids >= 0
-        losses = binary_cross_entropy_with_logits(source.selection[tokens], copied.float(), reduction="none")
-        return self.config.selection_loss_weight * (losses * (source.ids[tokens] != self.config.eos_token_id)).sum()
-
-    def prepare_inputs_for_generation(self, input_ids: Tensor, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        return {**super().prepare_inputs_for_generation(input_ids, *args, **kwargs), "written_ids": input_ids}
-
-    def _covered_search(self, options: dict[str, Any]) -> Search | None:
-        if self.training or not self._runs_fast({}):
-            return None
-        options, settings = dict(options), self.generation_config.to_diff_dict()
-        if given := options.pop("generation_config", None):
-            settings |= given.to_diff_dict()
-        return Search.covering(settings | options)
-
-    @torch.inference_mode()
-    def search(self, encoding: FusedEncoding, search: Search, drafters: list[Drafter] | None) -> list[Written]:
-        """Find the tokens that stock `generate` would, with less work."""
-
-        def point(logits: Tensor, states: Tensor, written: Tensor, rows: Tensor) -> Tensor:
-            return self.get_submodule("pointer")(logits, states, written, encoding.pointer_source(rows))
-
-        step = T5Step(self.backbone, encoding["last_hidden_state"], encoding["mask"], self.pointer and point)
-        return greedy_search(step, search, drafters) if search.num_beams == 1 else beam_search(step, search)
-
-    def _prepare(self, options: dict[str, Any]) -> FusedEncoding:
-        """Encode the inputs among `options`, and leave only the search's."""
-        for name in ("labels", "copied"):
-            options.pop(name, None)
-        if options.get("max_length") is not None:
-            options.setdefault("max_new_tokens", None)  # or the saved default would overrule the caller
-        return options.pop("encoder_outputs") if "encoder_outputs" in options else self.encode(options)
-
-    def _stock_generate(self, encoding: FusedEncoding, *args: Any, **options: Any) -> Any:
-        return super().generate(None, *args, encoder_outputs=copy(encoding), attention_mask=encoding.mask, **options)
-
-    @torch.no_grad()
-    def generate(self, input_ids: Tensor | None = None, *args: Any, drafts: bool = True, **kwargs: Any) -> Any:
-        """Take the processor's tensors and any options of stock `generate`, and return the same as it does.
-
-        Greedy and beam search run on a leaner decoder. `drafts=False` stops greedy search from guessing ahead.
-        """
-        if input_ids is not None:
-            kwargs["input_ids"] = input_ids
-        encoding = self._prepare(kwargs)
-        if args or not (search := self._covered_search(kwargs)):
-            return self._stock_generate(encoding, *args, **kwargs)
-        return search.as_sequences(self.search(encoding, search, encoding.drafters() if drafts else None), self.device)
-
-    def _search_with_stock(self, encoding: FusedEncoding, options: dict[str, Any]) -> list[Written]:
-        """Stock `generate`, and then the probability that the model itself gives to what was written."""
-        sequences = self._stock_generate(
-            encoding, **options | {"num_return_sequences": 1, "return_dict_in_generate": False}
-        )
-        logits = self(encoder_outputs=encoding, decoder_input_ids=sequences[:, :-1], use_cache=False).logits
-        log_chances = -cross_entropy(logits.float().mT, sequences[:, 1:], reduction="none")
-        found = []
-        for ids, values in zip(sequences[:, 1:].tolist(), log_chances.tolist(), strict=True):
-            length = ids.index(self.config.eos_token_id) + 1 if self.config.eos_token_id in ids else len(ids)
-            found.append(Written(ids[:length], sum(values[:length])))
-        return found
-
-    @torch.inference_mode()
-    def predict(self, drafts: bool = True, **inputs: Any) -> list[Prediction]:
-        encoding = self._prepare(inputs)
-        if search := self._covered_search(inputs):
-            found = self.search(encoding, search, encoding.drafters() if drafts else None)
-        else:
-            found = self._search_with_stock(encoding, inputs)
-        doubts: list[Any] = [None] * len(found)
-        if encoding.selection is not None:
-            doubts = encoding.of_tokens(-_DOUBT_WEIGHT * logsigmoid(encoding.selection))
-        return [
-            Prediction([index for index in tokens if index != self.config.eos_token_id], exp(log_chance), doubt)
-            for (tokens, log_chance), doubt in zip(found, doubts, strict=True)
-        ]
+    def _selection_loss(self, encoding: FusedEncoding, copied: Tensor) -> Tensor:
+        targets = copied.gather(1, encoding["origins"].clamp(min=0)).float()
+        losses = binary_cross_entropy_with_logits(encoding["selection"], targets, reduction="none")
+        tokens = (encoding["ids"] >= 0) & (encoding["ids"] != self.config.eos_token_id)
+        return self.config.selection_loss_weight * (losses * tokens).sum()

@@ -24,10 +24,11 @@ def fastest_precision(device: torch.device) -> str:
 
 def _quantize(model: nn.Module, read: Callable[[str], Tensor | None] | None) -> None:
     keys = {weight: key for key, weight in model.named_parameters()}
+    exact = getattr(model, "unquantized_layers", ())
     large = [
         (layer.weight.numel(), name)
         for name, layer in model.named_modules()
-        if isinstance(layer, nn.Linear) and layer.weight.numel() >= _WORTH_INT8
+        if isinstance(layer, nn.Linear) and layer.weight.numel() >= _WORTH_INT8 and name not in exact
     ]
     for _, name in sorted(large, reverse=True):  # the largest copies are made while the least is held
         layer = model.get_submodule(name)

@@ -96,10 +96,15 @@ class VQAProcessor(ProcessorMixin):
         if len(targets) != len(questions):
             raise InputError(f"{len(questions)} questions but {len(targets)} answers. Give one for each.")
         needs = self.scene_needs
-        examples = []
-        for question, scene, answer in zip(questions, found, targets, strict=True):
-            needs.check(scene)
-            examples.append(self.encode(question, scene, answer) | self._encode_regions(scene, needs))
+        return self.pad(
+            [self.example(*each, needs) for each in zip(questions, found, targets, strict=True)], return_tensors
+        )
+
+    def example(self, question: str, scene: Scene, answer: str | None, needs: SceneNeeds) -> Example:
+        needs.check(scene)
+        return self.encode(question, scene, answer) | self._encode_regions(scene, needs)
+
+    def pad(self, examples: Sequence[Example], return_tensors: str | None) -> BatchFeature:
         fills = {"input_ids": self.tokenizer.pad_token_id, "labels": IGNORED}
         batch = {
             name: pad_to_longest([example[name] for example in examples], fills.get(name, -name.endswith("_ids")))
@@ -145,6 +150,13 @@ class VQAProcessor(ProcessorMixin):
         needs = self.scene_needs
         regions = min(len(needs.regions_of(scene)), self.max_regions) if needs.regions else 0
         return regions + len(question) // 4
+
+    def check_question(self, question: str) -> None:
+        question_words(question)
+
+    def words_cut(self, scene: Scene) -> int:
+        """How many of the scene's last words are past the model's limit."""
+        return 0
 
     def encode(self, question: str, scene: Scene, answer: str | None) -> Example:
         raise NotImplementedError

@@ -6,8 +6,7 @@ from ..core.errors import InputError, located
 from ..core.messages import say
 from ..core.question import Question
 from ..core.scene_set import SceneSet
-from .base import VQAProcessor, question_words
-from .generative import ViConsFormerProcessor
+from .base import VQAProcessor
 
 _ENOUGH_TO_TELL = 5  # pictures; fewer may well all be empty
 
@@ -30,7 +29,7 @@ def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, proce
         say(f"{name}: {missing} questions are about pictures that {scenes.name} does not list. They have no regions.")
     for question in questions:
         with located(f"{name}, question {question.id}"):
-            question_words(question.question)
+            processor.check_question(question.question)
     needs = processor.scene_needs
     pictures = dict.fromkeys((question.image_id, question.file_name) for question in questions)
     cut = {"words": 0, "regions": 0}
@@ -41,11 +40,10 @@ def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, proce
         unread = unread or bool(scene.texts or scene.regions or scene.grid)
         with located(f"{scenes.name}, image {picture[0]}"):
             needs.check(scene)
-        if isinstance(processor, ViConsFormerProcessor):
-            cut["words"] += processor.words_cut(scene)
+        cut["words"] += processor.words_cut(scene)
         if needs.regions:
             cut["regions"] += max(0, len(needs.regions_of(scene)) - processor.max_regions)
-    for part, limit in (("words", "max_scene_subwords"), ("regions", "max_regions")):
+    for part, limit in (("words", "the processor's limit on scene text"), ("regions", "max_regions")):
         if cut[part]:
             say(f"{name}: {cut[part]} {part} in {len(pictures)} pictures are past {limit}, and are left out.")
     if unread and not read and len(pictures) >= _ENOUGH_TO_TELL:

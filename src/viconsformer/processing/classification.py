@@ -12,6 +12,7 @@ from ..core.scene import Scene
 from ..core.text import LONGEST_WORD, normalize, syllables
 from ..core.versions import CHECKPOINT_FORMAT
 from .base import IGNORED, Example, VQAProcessor, pad_to_longest, question_words
+from .token_vectors import open_token_vectors
 from .tokenizers import word_tokenizer
 
 
@@ -40,6 +41,7 @@ class PATProcessor(VQAProcessor):
         region_labels: the object labels that the model knows. Any other is read as "unknown".
         needs: the fields of `SceneNeeds`; a config's `scene_needs()` gives them.
         max_regions: of more regions, the most confident are kept.
+        token_vectors: a Hub encoder, or an `.npz` file of each question's (tokens, width) array, such as ELMo's.
     """
 
     model_input_names = ["input_ids", "attention_mask", "region_mask"]  # noqa: RUF012
@@ -51,10 +53,16 @@ class PATProcessor(VQAProcessor):
         region_labels: Sequence[str] = (),
         needs: dict[str, Any] | None = None,
         max_regions: int = 256,
+        token_vectors: str | None = None,
         format_version: int = CHECKPOINT_FORMAT,
     ) -> None:
         super().__init__(tokenizer, needs or {}, max_regions, format_version)
         self.answers, self.region_labels = list(answers), list(region_labels)
+        self.token_vectors = token_vectors
+
+    @property
+    def token_vector_size(self) -> int:
+        return open_token_vectors(self.token_vectors).size
 
     def extended(
         self,
@@ -83,6 +91,11 @@ class PATProcessor(VQAProcessor):
             "labels": {label: index for index, label in enumerate(self.region_labels, start=1)},
         }
 
+    def check_question(self, question: str) -> None:
+        super().check_question(question)
+        if self.token_vectors:
+            open_token_vectors(self.token_vectors).check(question)
+
     def spell_answers(self) -> np.ndarray:
         """(answers, longest): the word ids of each answer, padded with 0."""
         known = self._ids["words"]
@@ -93,7 +106,11 @@ class PATProcessor(VQAProcessor):
     def encode(self, question: str, scene: Scene, answer: str | None) -> Example:
         vocabulary, unknown = self._ids["words"], self.tokenizer.unk_token_id
         ids = np.array([vocabulary.get(word, unknown) for word in split_question(question, vocabulary)], dtype=np.int64)
-        example = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+        example = {}
+        if self.token_vectors:
+            example["token_vectors"] = open_token_vectors(self.token_vectors)(question)
+            ids = np.full(len(example["token_vectors"]), unknown, dtype=np.int64)
+        example |= {"input_ids": ids, "attention_mask": np.ones_like(ids)}
         if answer is not None:
             example["labels"] = np.array(self._ids["answers"].get(normalize(answer), IGNORED), dtype=np.int64)
         return example

@@ -66,7 +66,6 @@ class ViConsFormerProcessor(VQAProcessor):
         return spellings[: bisect_right(list(accumulate(map(len, spellings))), self.max_scene_subwords)]
 
     def words_cut(self, scene: Scene) -> int:
-        """How many of the scene's last words are past `max_scene_subwords`."""
         return len(scene.words) - len(self._spellings_kept(scene))
 
     def encode_scene(self, scene: Scene) -> EncodedScene:
@@ -117,9 +116,7 @@ class ViConsFormerProcessor(VQAProcessor):
     def to_answer(self, prediction: Prediction, scene: Scene) -> Answer:
         encoded = self.encode_scene(scene)
         text, words = trace_answer(prediction, encoded.ids, encoded.word_ids.tolist(), scene.words, self.speller)
-        scale = (scene.width, scene.height) * 2 if scene.width and scene.height else (1, 1, 1, 1)
-        boxes = np.round(np.array([word.box for word in words]).reshape(-1, 4) * scale, 4)
-        return Answer(text, prediction.score, tuple(map(tuple, boxes.tolist())))
+        return Answer(text, prediction.score, scene.boxes_of(words))
 
 
 _ENCODED: WeakKeyDictionary[Scene, dict[tuple[Speller, bool, int], EncodedScene]] = WeakKeyDictionary()

@@ -25,6 +25,8 @@ def split_batch(batch_size: int, processes: int, max_device_batch_size: int) -> 
 def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
     stated = dict(recipe.training)
     stated.pop("resume_from_checkpoint", None)
+    if recipe.objective != "answering":
+        stated |= {"eval_strategy": "no", "load_best_model_at_end": False}  # there are no answers to score
     state = process_state(stated.get("use_cpu", False))
     if state.num_processes == 1 and state.device.type == "cuda" and torch.cuda.device_count() > 1:
         raise InputError(

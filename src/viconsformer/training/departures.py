@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ..core.needs import SceneNeeds
 from ..models.base import VQAConfig
-from ..models.viconsformer.modeling_viconsformer import DEFAULT_BACKBONE
+from ..models.generative import DEFAULT_BACKBONE, GenerativeConfig
 from .recipe import Recipe
 
 _PAPERS_EXTRACTORS = {"text": "SwinTextSpotter", "regions": "VinVL", "grid": "VinVL"}
-_ADDITIONS = ("use_pointer", "use_layout", "use_region_counts", "use_answer_words")
+_ADDITIONS = ("use_pointer", "use_layout", "use_link_gaps", "use_region_counts", "use_answer_words")
 
 
 def departures(recipe: Recipe, config: VQAConfig, needs: SceneNeeds) -> Iterator[str]:
@@ -21,9 +21,9 @@ def departures(recipe: Recipe, config: VQAConfig, needs: SceneNeeds) -> Iterator
             yield f"the features of {part} come from {ours}, not {theirs}"
     if recipe.model:
         yield f"training starts from {recipe.model}"
-    elif needs.text and recipe.backbone != DEFAULT_BACKBONE:
+    elif isinstance(config, GenerativeConfig) and recipe.backbone != DEFAULT_BACKBONE:
         yield f"the backbone is {recipe.backbone or 'trained from scratch'}, not {DEFAULT_BACKBONE}"
-    elif not needs.text and not recipe.word_vectors:
+    elif not isinstance(config, GenerativeConfig) and not recipe.word_vectors:
         yield "word vectors are learnt from scratch, not fastText's"
     yield from (f"{name} is on" for name in _ADDITIONS if getattr(config, name, False))
     if getattr(config, "ensemble_size", 1) > 1:

@@ -14,8 +14,12 @@ from ..processing.base import IGNORED, VQAProcessor
 
 
 def flat_scores(report: Mapping[str, Any]) -> dict[str, float]:
-    """`exact_match` and `f1` as published, then `fair_exact_match` and `fair_f1`."""
-    return report["published"] | {f"fair_{name}": value for name, value in report["fair"].items()}
+    """`exact_match` and `f1` as published, then `fair_exact_match` and `fair_f1`, then any open-ended scores."""
+    return (
+        report["published"]
+        | {f"fair_{name}": value for name, value in report["fair"].items()}
+        | report.get("open_ended", {})
+    )
 
 
 class AnswerMetrics:

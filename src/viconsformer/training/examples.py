@@ -52,8 +52,9 @@ class EpochExamples(Dataset[dict[str, Any]]):
     def __getitem__(self, position: int) -> dict[str, Any]:
         index = self.order[position]
         question = self.questions[index]
+        seed = f"{self.seed}/{self.epoch}/{index}"
         if self.augmenter is None:
             scene, answer = self.scenes.find(question.image_id, question.file_name), question.answers[0]
         else:
-            scene, answer = self.augmenter(question, Random(f"{self.seed}/{self.epoch}/{index}"))
-        return {"question": question.question, "scene": scene, "answers": [answer]}
+            scene, answer = self.augmenter(question, Random(seed))
+        return {"question": question.question, "scene": scene, "answers": [answer], "seed": seed}

@@ -82,6 +82,11 @@ def check_fits(checkpoint: Path, model: VQAModel, processor: VQAProcessor) -> No
         )
 
 
+def remove_checkpoints(output: Path) -> None:
+    for checkpoint in _checkpoints(output):
+        shutil.rmtree(checkpoint)
+
+
 def begin_run(output: Path, recipe: Recipe, resuming: bool) -> None:
     for checkpoint in _checkpoints(output):
         if not (resuming and _is_whole(checkpoint)):

@@ -15,17 +15,22 @@ from transformers import PreTrainedConfig, T5Config, TrainingArguments
 
 from ..core.errors import InputError, located
 from ..core.files import open_text
+from ..core.messages import say
 from ..data.augmentation import Augmentation
+from ..metrics.open_ended import OPEN_ENDED
 from ..models import ARCHITECTURES
 from ..models.backbone import is_backbone
+from ..models.generative import GenerativeVQAModel
+from ..processing.objectives import OBJECTIVES
 
 RECIPES = Path(__file__).parent / "recipes"
 _GENERATION_FIELDS = ("max_new_tokens", "num_beams", "length_penalty", "no_repeat_ngram_size", "repetition_penalty")
 _SET_BY_THE_RUN = {
     *("output_dir", "per_device_train_batch_size", "gradient_accumulation_steps", "train_sampling_strategy"),
     *("tokenizer", "needs", "answers", "region_labels", "format_version", "region_vocab_size", "untied_output"),
-    "longest_answer",
+    *("longest_answer", "use_token_vectors"),
 }
+_SECTION = re.compile(r"(with\.\w+\.)?(config(\.text_config)?|processor|augmentation|generation|training)|with(\.\w+)?")
 _RANGES = {
     r"dropout|smoothing|^augmentation|dev_share|min_score": (0, 1),
     r"batch_size|ensemble_size|patience|^processor|num_beams|max_new_tokens": (1, inf),
@@ -42,6 +47,7 @@ class Recipe:
 
     architecture: str = "viconsformer"
     paper: bool = False
+    objective: str = "answering"
     model: str | None = None
     backbone: str | None = None
     word_vectors: str | None = None
@@ -50,11 +56,13 @@ class Recipe:
     images: str | None = None
     extract_regions: bool = False
     made_up_scenes: int = 0
+    made_up_objects: bool = False
     decline_types: list[str] = field(default_factory=list)
     dev_share: float = 0.1
     dev_by_picture: bool = True
     score_test: bool = True
     aggregate: str = "best"
+    open_ended: bool = False
     batch_size: int = 32
     max_device_batch_size: int = 32
     group_by_length: bool = True
@@ -73,7 +81,7 @@ class _Loader(yaml.SafeLoader):
 _Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d[\d.]*[eE][-+]?\d+$"), list("0123456789"))
 
 
-def _parse_yaml(text: str) -> Any:
+def parse_yaml(text: str) -> Any:
     try:
         return yaml.load(text, _Loader)
     except yaml.YAMLError as error:
@@ -84,7 +92,7 @@ def _flattened(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in tree.items():
         name = f"{prefix}{key}"
-        is_section = name in ("config", "config.text_config", "processor", "augmentation", "generation", "training")
+        is_section = _SECTION.fullmatch(name)
         flat |= _flattened(value or {}, f"{name}.") if is_section and isinstance(value or {}, dict) else {name: value}
     return flat
 
@@ -99,7 +107,7 @@ def _read(source: str, seen: tuple[Path, ...] = ()) -> dict[str, Any]:
     with open_text(path) as file:
         text = file.read()
     with located(source):
-        tree = _parse_yaml(text)
+        tree = parse_yaml(text)
         if not isinstance(tree, dict) or path in seen:
             raise InputError("a recipe is a list of `name: value` lines, and cannot extend itself.")
         base = _read(str(tree.pop("extends")), (*seen, path)) if "extends" in tree else {}
@@ -113,13 +121,16 @@ def _types_of(kind: type) -> dict[str, Any]:
 def _known_fields(architecture: object) -> dict[str, Any]:
     """The type of every field by its dotted name. A bare name means the first of them that ends in it."""
     if architecture not in ARCHITECTURES:
-        raise InputError(f"architecture is {architecture!r}. Give one of: {', '.join(ARCHITECTURES)}.")
-    model, processor = ARCHITECTURES[str(architecture)]
+        raise InputError(
+            f"architecture is {architecture!r}. Give one of: {', '.join(ARCHITECTURES)}; "
+            "or, on the command line, --architecture FILE.py:Class."
+        )
+    model = ARCHITECTURES[str(architecture)]
     config = {
         name: kind for name, kind in _types_of(model.config_class).items() if name not in _types_of(PreTrainedConfig)
     }
     writes = config.pop("text_config", None) is not None
-    settings = {name: entry.annotation for name, entry in inspect.signature(processor).parameters.items()}
+    settings = {name: entry.annotation for name, entry in inspect.signature(model.processor_class).parameters.items()}
     sections = {
         "": {name: kind for name, kind in get_type_hints(Recipe).items() if kind != dict[str, Any]},
         "training.": _types_of(TrainingArguments),
@@ -170,16 +181,33 @@ def _checked(name: str, value: Any, kind: Any) -> Any:
     return value
 
 
+def _fitting(stated: Mapping[str, Any], architecture: str, known: Mapping[str, Any]) -> dict[str, Any]:
+    """Apply the recipe's `with` section for this architecture, and leave out the fields that only others have."""
+    own = f"with.{architecture}."
+    general = [(name, value) for name, value in stated.items() if not name.startswith("with.")]
+    special = [(name.removeprefix(own), value) for name, value in stated.items() if name.startswith(own)]
+    values, left_out = {}, []
+    for name, value in general + special:
+        try:
+            name = _resolve(name, known)
+        except InputError:
+            every = {field: kind for other in ARCHITECTURES for field, kind in _known_fields(other).items()}
+            left_out.append(_resolve(name, every).split(".")[1])
+        else:
+            values[name] = _checked(name, value, known[name])
+    if left_out:
+        say(f"Left out, as {architecture} has no such fields: {', '.join(dict.fromkeys(left_out))}.")
+    return values
+
+
 def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Recipe:
     """Read a recipe by its name or path. `overrides` are as typed on a command line, by bare or dotted name."""
     overrides = overrides or {}
     stated = _read(source)
-    known = _known_fields(overrides.get("architecture", stated.get("architecture", Recipe.architecture)))
-    values = {}
+    architecture = overrides.get("architecture", stated.get("architecture", Recipe.architecture))
+    known = _known_fields(architecture)
     with located(source):
-        for name, value in stated.items():
-            name = _resolve(name, known)
-            values[name] = _checked(name, value, known[name])
+        values = _fitting(stated, architecture, known)
     if "model" in overrides and not is_backbone(overrides["model"]):
         # A checkpoint brings its own shape and processor.
         values = {name: value for name, value in values.items() if not name.startswith(("config.", "processor."))}
@@ -187,7 +215,7 @@ def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Reci
         with located(f"--{name}"):
             name = _resolve(name, known)
             is_text = known[name] in (str, str | None) and text != "null"
-            values[name] = _checked(name, text if is_text else _parse_yaml(text), known[name])
+            values[name] = _checked(name, text if is_text else parse_yaml(text), known[name])
     given = {_resolve(name, known) for name in overrides}
     if "training.num_train_epochs" in given and "training.max_steps" not in given:
         values.pop("training.max_steps", None)  # it would overrule them
@@ -213,9 +241,19 @@ def _check_combination(recipe: Recipe) -> None:
     if recipe.training.get("label_smoothing_factor"):
         raise InputError("label_smoothing_factor would replace the model's own loss. PAT has --label_smoothing.")
     metric = recipe.training.get("metric_for_best_model", "f1").removeprefix("eval_").removeprefix("fair_")
-    if metric not in ("exact_match", "f1"):
-        raise InputError("metric_for_best_model must be exact_match, f1, fair_exact_match or fair_f1.")
-    if recipe.training.get("fp16") and recipe.architecture != "pat":
+    if metric not in ("exact_match", "f1", *(OPEN_ENDED if recipe.open_ended else ())):
+        raise InputError(
+            "metric_for_best_model must be exact_match, f1, fair_exact_match or fair_f1; "
+            f"or, with open_ended, one of: {', '.join(OPEN_ENDED)}."
+        )
+    has_t5 = issubclass(ARCHITECTURES[recipe.architecture], GenerativeVQAModel)
+    if recipe.objective != "answering" and not (has_t5 and recipe.objective in OBJECTIVES):
+        raise InputError(
+            f"objective is {recipe.objective!r}. Give answering; or, with a T5, {' or '.join(OBJECTIVES)}."
+        )
+    if recipe.backbone and not has_t5:
+        raise InputError(f"{recipe.architecture} has no T5. Give --backbone null.")
+    if recipe.training.get("fp16") and has_t5:
         raise InputError("T5 overflows in fp16. Leave it off: bf16 is used where the hardware has it.")
     if recipe.aggregate not in ("best", "mean"):
         raise InputError(f"aggregate is {recipe.aggregate!r}. Give best or mean.")

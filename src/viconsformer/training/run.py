@@ -3,24 +3,31 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import mean
 from typing import Any, NamedTuple
 
 from huggingface_hub.errors import StrictDataclassError
 from transformers import EarlyStoppingCallback, set_seed
 
+from ..core.answer import Answer
 from ..core.calibration import UNCALIBRATED
 from ..core.errors import InputError
 from ..core.files import write_json
 from ..core.messages import say
 from ..core.question import Question
+from ..core.text import normalize
 from ..data.augmentation import Augmentation, Augmenter
 from ..data.predictions import write_predictions
 from ..metrics import format_scores, score_questions
+from ..metrics.open_ended import require_scorers
+from ..models.backbone import add_sentinels
 from ..models.base import VQAModel
 from ..processing.base import VQAProcessor
 from ..processing.checks import check_data
+from ..processing.classification import PATProcessor
 from ..processing.collation import VQACollator
 from ..processing.generative import ViConsFormerProcessor
+from ..processing.objectives import PretrainingCollator
 from .arguments import training_arguments
 from .departures import departures
 from .examples import EpochExamples
@@ -63,6 +70,11 @@ def _set_decoding(model: VQAModel, processor: VQAProcessor, recipe: Recipe, spli
 
 def _examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int) -> EpochExamples:
     questions, scenes = splits.train, splits.scenes
+    if recipe.objective != "answering":
+        pictures = {(each.image_id, each.file_name): each for each in questions}
+        questions = [each for picture, each in pictures.items() if scenes.find(*picture).words]
+        if not questions:
+            raise InputError(f"{scenes.name}: no training picture has text to pre-train on. Give other scenes.")
     lengths = None
     if recipe.group_by_length:
         lengths = [processor.length(each.question, scenes.find(each.image_id, each.file_name)) for each in questions]
@@ -71,51 +83,67 @@ def _examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int
     return EpochExamples(questions, scenes, recipe.batch_size, seed, lengths, augmenter)
 
 
-def _scored(trainer: VQATrainer, questions: list[Question]) -> Scored:
-    answers = [answer.text for answer in trainer.answer(questions)]
-    return Scored(questions, answers, score_questions(answers, questions, trainer.aggregate))
+def _scored(trainer: VQATrainer, questions: list[Question], found: list[Answer] | None = None) -> Scored:
+    answers = [answer.text for answer in found or trainer.answer(questions)]
+    return Scored(questions, answers, score_questions(answers, questions, trainer.aggregate, trainer.open_ended))
 
 
-def train(recipe: Recipe, output: Path, overwrite: bool = False, **trainer_options: Any) -> dict[str, Scored]:
+def train(
+    recipe: Recipe, output: Path, overwrite: bool = False, store: Path | None = None, **trainer_options: Any
+) -> dict[str, Scored]:
     """Train, keep the model that is best on dev in `output`, and return its results on dev and test.
 
-    `trainer_options`, such as `optimizer_cls_and_kwargs`, go to `Trainer`.
+    Scenes that have to be extracted go into `store`, or else into `output`. `trainer_options`, such as `optimizer_cls_and_kwargs`,
+    go to `Trainer`.
     """
     checkpoint = checkpoint_to_resume(output, recipe, overwrite)
+    answering = recipe.objective == "answering"
+    if recipe.open_ended:
+        require_scorers()
     # This may extract pictures for hours, so it comes before the arguments, which start the process group.
-    splits = load_splits(recipe, output / STORE_NAME)
+    splits = load_splits(recipe, store or output / STORE_NAME)
     arguments = training_arguments(recipe, output)
     set_seed(arguments.seed)
     with _refusing_bad_settings():
         model, processor = start_model(recipe, splits)
+        if recipe.objective == "layout":
+            processor = processor.replace(tokenizer=add_sentinels(model.backbone, processor.tokenizer))
     if checkpoint:
         check_fits(checkpoint, model, processor)
     if recipe.paper:
         for departure in departures(recipe, model.config, processor.scene_needs):
             say(f"Departs from the paper: {departure}.")
-    held_out = {name: questions for name, questions in (("dev", splits.dev), ("test", splits.test)) if questions}
+    held_out = {
+        name: questions for name, questions in (("dev", splits.dev), ("test", splits.test)) if questions and answering
+    }
     for name, questions in {"train": splits.train, **held_out}.items():
         check_data(name, questions, splits.scenes, processor)
     _set_decoding(model, processor, recipe, splits)
+    if isinstance(processor, PATProcessor):
+        labels = set(processor.answers)
+        reached = mean(not labels.isdisjoint(map(normalize, each.answers)) for each in splits.dev)
+        say(f"The {len(labels)} training answers can match {reached:.1%} of the dev questions at best.")
 
+    examples = _examples(recipe, splits, processor, arguments.seed)
     with _refusing_bad_settings():
         trainer = VQATrainer(
             splits.scenes,
             recipe.aggregate,
+            recipe.open_ended,
             model=model,
             args=arguments,
             processing_class=processor,
-            data_collator=VQACollator(processor),
-            train_dataset=_examples(recipe, splits, processor, arguments.seed),
+            data_collator=VQACollator(processor) if answering else PretrainingCollator(processor, recipe.objective),
+            train_dataset=examples,
             eval_dataset=splits.dev,
             callbacks=[EarlyStoppingCallback(recipe.patience)] if arguments.load_best_model_at_end else [],
             **trainer_options,
         )
         trainer.get_optimizer_cls_and_kwargs(arguments, model)
     say(
-        f"Training {model.num_parameters() / 1e6:.1f}M parameters on {len(splits.train)} questions, in "
+        f"Training {model.num_parameters(True) / 1e6:.1f}M parameters on {len(examples.questions)} examples, in "
         f"{'bf16' if arguments.bf16 else 'fp16' if arguments.fp16 else 'float32'}: {arguments.world_size} x "
-        f"{arguments.device.type}, {arguments.per_device_train_batch_size} questions on each, "
+        f"{arguments.device.type}, {arguments.per_device_train_batch_size} on each, "
         f"accumulated {arguments.gradient_accumulation_steps} times."
         + (f" Resuming from {checkpoint}." if checkpoint else "")
     )
@@ -124,13 +152,15 @@ def train(recipe: Recipe, output: Path, overwrite: bool = False, **trainer_optio
         begin_run(output, recipe, resuming=checkpoint is not None)
     trainer.accelerator.wait_for_everyone()
     results = {}
-    if recipe.model:
+    if recipe.model and answering:
         results[BEFORE] = _scored(trainer, splits.dev)
         say(f"Scores on {BEFORE}\n{format_scores(results[BEFORE].scores)}")
     model.config.calibration = list(UNCALIBRATED)
     trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
-    trainer.calibrate()
-    results |= {name: _scored(trainer, questions) for name, questions in held_out.items()}
+    if answering:
+        results["dev"] = _scored(trainer, splits.dev, trainer.calibrate())
+    if "test" in held_out:
+        results["test"] = _scored(trainer, splits.test)
 
     def save(folder: Path) -> None:
         model.save_pretrained(folder)

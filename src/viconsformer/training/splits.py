@@ -12,6 +12,7 @@ from ..data.scenes import load_scenes, scene_sources
 from ..data.sources import QUESTION_SUFFIXES, find_splits, locate
 from ..data.splits import split_off_dev
 from ..data.synthetic import make_data_set
+from ..models import ARCHITECTURES
 from ..models.checkpoints import load_checkpoint
 from .recipe import Recipe
 
@@ -23,17 +24,22 @@ class Splits(NamedTuple):
     scenes: SceneSet
 
 
-def _made_up(count: int) -> Splits:
-    sizes = (count, max(1, count // 80), max(1, count // 80))
-    (train, dev, test), scenes = zip(*(make_data_set(size, seed) for seed, size in enumerate(sizes)), strict=True)
-    return Splits(train, dev, test, SceneSet({name: scene for part in scenes for name, scene in part.items()}))
+def _made_up(recipe: Recipe) -> tuple[dict[str, list[Question]], SceneSet]:
+    if not (count := recipe.made_up_scenes):
+        raise InputError("this recipe needs data. Give --data with a folder, a question file or a Hub id.")
+    questions, scenes = {}, {}
+    for seed, split in enumerate(("train", "dev", "test")):
+        size = max(1, count // 80) if seed else count
+        questions[split], part = make_data_set(size, seed, objects=recipe.made_up_objects)
+        scenes |= part
+    return questions, SceneSet(scenes)
 
 
 def _needs(recipe: Recipe) -> SceneNeeds:
     if recipe.model:
         return load_checkpoint(recipe.model, **recipe.config)[1].scene_needs
-    reads_text = recipe.architecture != "pat"
-    use_grid = recipe.config.get("use_grid", False)
+    defaults = ARCHITECTURES[recipe.architecture].config_class()
+    reads_text, use_grid = defaults.scene_needs()["text"], recipe.config.get("use_grid", defaults.use_grid)
     return SceneNeeds(
         reads_text, use_region_boxes=recipe.extract_regions or use_grid or not reads_text, use_grid=use_grid
     )
@@ -53,12 +59,10 @@ def _scenes(recipe: Recipe, root: Path, questions: list[Question], spare_store: 
     return scenes_with_pictures(questions, sources, images, _needs(recipe), spare_store)
 
 
-def load_splits(recipe: Recipe, spare_store: Path) -> Splits:
-    """Scenes that have to be extracted go into `spare_store`, unless the recipe names a store."""
+def load_questions_of(recipe: Recipe) -> dict[str, list[Question]]:
+    """The questions of train, dev and, if it has answers, test."""
     if recipe.data is None:
-        if not recipe.made_up_scenes:
-            raise InputError("this recipe needs data. Give --data with a folder, a question file or a Hub id.")
-        return _made_up(recipe.made_up_scenes)
+        return _made_up(recipe)[0]
     root = locate(recipe.data)
     files = {"train": root} if root.is_file() and root.suffix.lower() != ".zip" else find_splits(root)
     if "train" not in files:
@@ -72,5 +76,15 @@ def load_splits(recipe: Recipe, spare_store: Path) -> Splits:
         read["train"], read["dev"] = split_off_dev(read["train"], recipe.dev_share, recipe.dev_by_picture)
     for name, questions in read.items():
         read[name] = [each._replace(answers=("",)) if each.type in recipe.decline_types else each for each in questions]
-    scenes = _scenes(recipe, root, [question for questions in read.values() for question in questions], spare_store)
+    return read
+
+
+def load_splits(recipe: Recipe, spare_store: Path) -> Splits:
+    """Scenes that have to be extracted go into `spare_store`, unless the recipe names a store."""
+    if recipe.data is None:
+        read, scenes = _made_up(recipe)
+    else:
+        read = load_questions_of(recipe)
+        every = [question for questions in read.values() for question in questions]
+        scenes = _scenes(recipe, locate(recipe.data), every, spare_store)
     return Splits(read["train"], read["dev"], read.get("test", []), scenes)

@@ -8,8 +8,9 @@ from ..core.needs import feature_size
 from ..core.text import normalize, syllables
 from ..data.vectors import load_word_vectors
 from ..models import ARCHITECTURES
-from ..models.base import VQAModel
+from ..models.base import VQAConfig, VQAModel
 from ..models.checkpoints import load_checkpoint
+from ..models.classification import ClassificationVQAModel
 from ..models.generative import GenerativeVQAModel
 from ..processing.base import VQAProcessor
 from .recipe import Recipe
@@ -42,13 +43,12 @@ def _survey(splits: Splits, use_grid: bool) -> _Survey:
     return found
 
 
-def _fitted_config(recipe: Recipe, found: _Survey, writes: bool) -> dict[str, Any]:
+def _fitted_config(recipe: Recipe, found: _Survey, defaults: VQAConfig) -> dict[str, Any]:
     """Take the features' widths from the data, and leave out the parts that it lacks."""
-    config = {"use_region_boxes": writes, "use_region_labels": False} | recipe.config
-    config.setdefault("region_feature_size", found.region_feature_size)
-    if writes:
-        config.setdefault("scene_feature_size", found.scene_feature_size)
-    if not (writes or config["region_feature_size"] or config["use_region_labels"] or config["use_region_boxes"]):
+    config = {name: getattr(defaults, name) for name in ("use_region_boxes", "use_region_labels")}
+    config |= {name: getattr(found, name) for name in defaults.fitted_fields if hasattr(defaults, name)} | recipe.config
+    reads_regions = config["region_feature_size"] or config["use_region_labels"] or config["use_region_boxes"]
+    if not (defaults.scene_needs()["text"] or reads_regions):
         say("Regions are read by their labels and boxes.")
         config |= {"use_region_labels": True, "use_region_boxes": True}
     for name, held in (("use_region_labels", bool(found.labels)), ("use_region_boxes", found.boxes)):
@@ -71,6 +71,18 @@ def _answers_are_copied(splits: Splits) -> bool:
     return True
 
 
+def _start_t5(model_class: Any, backbone: str | None, texts: list[str], settings: dict[str, Any]) -> tuple[Any, Any]:
+    if backbone:
+        # The backbone has its own sizes; a recipe's are for starting from scratch.
+        sizes = settings.pop("text_config", {})
+        settings["text_config"] = {name: value for name, value in sizes.items() if name == "dropout_rate"}
+        return model_class.from_backbone(backbone, texts, **settings)
+    if getattr(model_class.config_class, "freeze_backbone", False) and "freeze_backbone" not in settings:
+        say("freeze_backbone is off: a T5 with random weights has to learn.")
+        settings["freeze_backbone"] = False
+    return model_class.from_scratch(texts, **settings)
+
+
 def start_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]:
     """Every vocabulary comes from the training split alone."""
     questions = [question.question for question in splits.train]
@@ -83,28 +95,22 @@ def start_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]
         texts = questions + found.texts if processor.scene_needs.text else questions
         return model.extended(processor.replace(**recipe.processor), texts, answers, found.labels)
 
-    model_class = ARCHITECTURES[recipe.architecture][0]
-    writes = issubclass(model_class, GenerativeVQAModel)
-    found = _survey(splits, recipe.config.get("use_grid", False))
-    settings = {"processor_settings": recipe.processor, **_fitted_config(recipe, found, writes)}
-    if not writes:
+    model_class = ARCHITECTURES[recipe.architecture]
+    defaults = model_class.config_class()
+    found = _survey(splits, recipe.config.get("use_grid", defaults.use_grid))
+    settings = {"processor_settings": recipe.processor, **_fitted_config(recipe, found, defaults)}
+    if issubclass(model_class, GenerativeVQAModel):
+        texts = [*questions, *dict.fromkeys(answers), *found.texts, *sorted(found.labels)]
+        model, processor = _start_t5(model_class, recipe.backbone, texts, settings)
+    elif issubclass(model_class, ClassificationVQAModel):
         vectors = load_word_vectors(recipe.word_vectors, questions) if recipe.word_vectors else None
-        if (
-            vectors
-            and settings.get("use_answer_words")
-            and len(next(iter(vectors.values()))) != settings.get("hidden_size")
-        ):
-            say("use_answer_words is off: it needs word vectors as wide as hidden_size.")
+        other_width = vectors and len(next(iter(vectors.values()))) != settings.get("hidden_size")
+        if settings.get("use_answer_words") and (other_width or recipe.processor.get("token_vectors")):
+            say("use_answer_words is off: it needs a table of word vectors as wide as hidden_size.")
             settings["use_answer_words"] = False
         model, processor = model_class.from_scratch(questions, answers, found.labels, vectors, **settings)
     else:
-        texts = [*questions, *dict.fromkeys(answers), *found.texts, *sorted(found.labels)]
-        if recipe.backbone:
-            # The backbone has its own sizes; a recipe's are for starting from scratch.
-            sizes = settings.pop("text_config", {})
-            settings["text_config"] = {name: value for name, value in sizes.items() if name == "dropout_rate"}
-            model, processor = model_class.from_backbone(recipe.backbone, texts, **settings)
-        else:
-            model, processor = model_class.from_scratch(texts, **settings)
+        vectors = load_word_vectors(recipe.word_vectors, found.texts) if recipe.word_vectors else None
+        model, processor = model_class.from_scratch(questions + found.texts, answers, vectors, **settings)
     processor.needs["extractors"] = found.extractors
     return model, processor

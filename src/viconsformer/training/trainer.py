@@ -11,30 +11,31 @@ from ..core.question import Question
 from ..core.scene_set import SceneSet
 from ..metrics import score_questions
 from ..metrics.scores import question_scores
-from ..models.answering import answer_data_set
+from ..models.answering import answer_data_set, judged
 from .evaluation import flat_scores
 
 
 class VQATrainer(Trainer):
     """Its `eval_dataset` is a list of questions, which it answers as `viconsformer predict` would."""
 
-    def __init__(self, scenes: SceneSet, aggregate: str = "best", **arguments: Any) -> None:
+    def __init__(self, scenes: SceneSet, aggregate: str = "best", open_ended: bool = False, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.scenes, self.aggregate = scenes, aggregate
+        self.scenes, self.aggregate, self.open_ended = scenes, aggregate, open_ended
 
     def answer(self, questions: Sequence[Question], **options: Any) -> list[Answer]:
         model, size = self.accelerator.unwrap_model(self.model), self.args.per_device_eval_batch_size
         with self.accelerator.autocast():
             return answer_data_set(model, self.processing_class, questions, self.scenes, size, **options)
 
-    def calibrate(self) -> None:
-        """Fit the answers' scores to how often they are right on dev."""
+    def calibrate(self) -> list[Answer]:
+        """Fit the answers' scores to how often they are right on dev, and return the model's answers there."""
         config = self.model.config
         config.calibration = list(UNCALIBRATED)
         answers = self.answer(self.eval_dataset, min_score=0)
         references = [question.answers for question in self.eval_dataset]
         scores = question_scores([answer.text for answer in answers], references, "fair", "best")
         config.calibration = fit_calibration([answer.score for answer in answers], [match == 1 for match, _ in scores])
+        return [judged(answer, config) for answer in answers]
 
     def evaluate(
         self,
@@ -44,7 +45,7 @@ class VQATrainer(Trainer):
     ) -> dict[str, float]:
         questions = self.eval_dataset if eval_dataset is None else eval_dataset
         answers = [answer.text for answer in self.answer(questions, min_score=0)]  # scores are not calibrated yet
-        scores = flat_scores(score_questions(answers, questions, self.aggregate))
+        scores = flat_scores(score_questions(answers, questions, self.aggregate, self.open_ended))
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items()}
         self.log(metrics)
         self.control: Any = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)

@@ -4,9 +4,24 @@ import random
 from collections.abc import Sequence
 
 from viconsformer.core.question import Question
-from viconsformer.core.scene import Scene
+from viconsformer.core.scene import Regions, Scene
 
 from .scenes import make_up
+
+# A picture has one thing of each group: the question about it, and each label with its answer.
+_OBJECTS = {
+    "Xe gì đỗ trước biển?": {"motorcycle": "xe máy", "bicycle": "xe đạp", "car": "ô tô", "truck": "xe tải"},
+    "Con gì ở gần tấm biển?": {"dog": "con chó", "cat": "con mèo", "bird": "con chim"},
+}
+
+
+def _with_objects(scene: Scene, image_id: str, rng: random.Random) -> tuple[Scene, Question]:
+    """Add objects, and a question that only their labels can answer."""
+    labels = {question: rng.choice(list(names)) for question, names in _OBJECTS.items()}
+    boxes = [[left, 0.7, left + 0.2, 1] for left in (rng.uniform(0, 0.8) for _ in labels)]
+    asked = rng.choice(list(labels))
+    question = Question(f"{image_id}-object", image_id, asked, (_OBJECTS[asked][labels[asked]],), "object")
+    return scene.replace(regions=Regions(list(labels.values()), boxes)), question
 
 
 def make_data_set(
@@ -16,6 +31,7 @@ def make_data_set(
     questions_each: int = 4,
     unanswerable: float = 0.0,
     clutter: bool = False,
+    objects: bool = False,
 ) -> tuple[list[Question], dict[str, Scene]]:
     """Make up `count` pictures, of each kind in turn, and questions about them. No two seeds share an id."""
     questions, scenes = [], {}
@@ -27,4 +43,7 @@ def make_data_set(
         scenes[image_id] = made_up.scene
         for number, asked in enumerate(made_up.ask(rng, questions_each, unanswerable)):
             questions.append(Question(f"{image_id}-{number}", image_id, asked.question, (asked.answer,), asked.type))
+        if objects:
+            scenes[image_id], question = _with_objects(made_up.scene, image_id, rng)
+            questions.append(question)
     return questions, scenes

@@ -16,8 +16,6 @@ class PATConfig(ClassificationConfig):
         longest_ngram: the widest convolution.
         use_unigram_convolution: the convolution of width 1 (table III).
         parallel: both sides read the layer's input. Otherwise language reads the updated vision.
-        use_region_counts: tell each region how many share its label. Not in the paper.
-        vector_dropout: on the word vectors, the embedded regions and the fused vector. Not in the paper.
     """
 
     model_type = "pat"
@@ -30,19 +28,11 @@ class PATConfig(ClassificationConfig):
     longest_ngram: int = 4
     use_unigram_convolution: bool = True
     parallel: bool = True
-    use_region_counts: bool = False
-    vector_dropout: float = 0.0
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
         if self.question_encoder not in _QUESTION_ENCODERS:
             raise InputError(f"question_encoder is {self.question_encoder!r}. Give one of {_QUESTION_ENCODERS}.")
-        if not (self.region_feature_size or self.use_region_labels or self.use_region_boxes):
-            raise InputError("PAT reads regions. Set region_feature_size, use_region_labels or use_region_boxes.")
-        if self.use_region_counts and not self.use_region_labels:
-            raise InputError("use_region_counts counts labels. Turn it off, or give regions with labels.")
-        if self.hidden_size % self.num_attention_heads:
-            raise InputError(f"hidden_size is {self.hidden_size}. Give a multiple of {self.num_attention_heads} heads.")
         if not self.use_unigram_convolution and (self.word_vector_size > self.hidden_size or self.longest_ngram < 2):
             raise InputError(
                 "without the unigram convolution, word vectors are added to the longer n-grams. "

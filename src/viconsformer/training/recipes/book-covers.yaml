@@ -30,3 +30,9 @@ training:
   adam_beta2: 0.98
   max_steps: 2500
   eval_steps: 500
+with:
+  m4c:
+    config: {hidden_size: 128, intermediate_size: 256, num_attention_heads: 4, num_hidden_layers: 3, question_layers: 1,
+             word_vector_size: 64, dropout: 0.0}
+  blip2:
+    config: {qformer_size: 64, qformer_layers: 2, num_queries: 8}

@@ -21,3 +21,9 @@ training:
   warmup_steps: 30
   max_steps: 700
   eval_steps: 350
+with:
+  m4c:
+    config: {hidden_size: 64, intermediate_size: 128, num_attention_heads: 4, num_hidden_layers: 2, question_layers: 1,
+             word_vector_size: 32, dropout: 0.0}
+  blip2:
+    config: {qformer_size: 64, qformer_layers: 2, num_queries: 8}

@@ -15,3 +15,8 @@ training:
   weight_decay: 0.0  # which makes AdamW the paper's Adam
   max_grad_norm: 0.0
   num_train_epochs: 50
+with:
+  m4c:
+    backbone: null
+    word_vectors: facebook/fasttext-vi-vectors
+    training: {max_grad_norm: 0.25}

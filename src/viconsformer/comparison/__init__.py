@@ -1,0 +1,1 @@
+"""Studies: variants of a recipe, run over seeds and set side by side."""

@@ -1,0 +1,25 @@
+"""BLEU, ROUGE-L and CIDEr, from the COCO caption scorers that OpenViVQA's figures come from."""
+
+from collections.abc import Sequence
+from types import ModuleType
+
+from ..core.optional import require
+
+OPEN_ENDED = ("bleu_1", "bleu_2", "bleu_3", "bleu_4", "rouge_l", "cider")
+
+
+def require_scorers() -> list[ModuleType]:
+    return [require(f"pycocoevalcap.{name}.{name}", "metrics") for name in ("bleu", "rouge", "cider")]
+
+
+def open_ended_scores(predictions: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, float]:
+    """Each times 100, so CIDEr runs to 1,000. Texts are split at spaces."""
+    bleu, rouge, cider = require_scorers()
+    pair = dict(enumerate(map(list, references))), {index: [text] for index, text in enumerate(predictions)}
+    has_words = any(text for each in references for text in each)
+    values = [
+        *bleu.Bleu(4).compute_score(*pair, verbose=0)[0],
+        rouge.Rouge().compute_score(*pair)[0],
+        cider.Cider().compute_score(*pair)[0] if has_words else 0,
+    ]
+    return {name: 100 * float(value) for name, value in zip(OPEN_ENDED, values, strict=True)}

@@ -1,0 +1,85 @@
+"""BLIP-2: a Q-Former's summary of the patches, the question and the scene text, read by a frozen T5."""
+
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+from transformers import AutoConfig, AutoModel, PreTrainedModel
+
+from ...layers.dropout import cheapen_dropout
+from ..fused import Fused, Text, join
+from ..generative import GenerativeVQAModel
+from ..patches import PatchesConfig
+from ..terms import needed
+
+
+class Blip2VQAConfig(PatchesConfig):
+    """
+    Args:
+        num_queries: positions that the picture takes.
+        qformer_size: the Q-Former's width, with a head for each 64.
+        qformer_layers: every second one reads the patches.
+        freeze_backbone: leave the T5's weights as they are.
+    """
+
+    model_type = "blip2"
+
+    num_queries: int = 32
+    qformer_size: int = 768
+    qformer_layers: int = 12
+    freeze_backbone: bool = True
+
+
+class Blip2ForTextVQA(GenerativeVQAModel):
+    config_class = Blip2VQAConfig
+    _supports_sdpa = False
+
+    def __init__(self, config: Blip2VQAConfig, backbone: PreTrainedModel | None = None) -> None:
+        super().__init__(config, backbone)
+        size, dropout = config.qformer_size, config.text_config.dropout_rate
+        qformer = AutoConfig.for_model(
+            "blip_2_qformer",
+            hidden_size=size,
+            num_hidden_layers=config.qformer_layers,
+            num_attention_heads=max(1, size // 64),
+            intermediate_size=4 * size,
+            encoder_hidden_size=config.region_feature_size or 1,
+            hidden_dropout_prob=dropout,
+            attention_probs_dropout_prob=dropout,
+        )
+        self.queries = nn.Embedding(config.num_queries, size)
+        self.qformer = AutoModel.from_config(qformer)
+        cheapen_dropout(self.qformer)
+        self.projection = nn.Linear(size, config.text_config.d_model)
+        self.post_init()
+        self.train()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        if module is self.queries:
+            nn.init.normal_(self.queries.weight, std=0.02)
+        else:
+            super()._init_weights(module)
+
+    def train(self, mode: bool = True) -> Self:
+        # Loading replaces the weights with trainable ones, and then sets the mode.
+        if self.config.freeze_backbone:
+            self.backbone.requires_grad_(False)
+        return super().train(mode)
+
+    def _summary(self, count: int, inputs: dict[str, Tensor]) -> Tensor:
+        patches, mask = self.queries.weight.new_zeros(count, 0, 1), torch.zeros(count, 0, device=self.device)
+        if self.config.region_feature_size:
+            patches, mask = needed(inputs, "region_features").to(patches.dtype), needed(inputs, "region_mask")
+        # A blank patch is always there, so that a picture without any does not attend to padding.
+        return self.qformer(
+            query_embeds=self.queries.weight.expand(count, -1, -1),
+            encoder_hidden_states=pad(patches, (0, 0, 1, 0)),
+            encoder_attention_mask=pad(mask.long(), (1, 0), value=1),
+        ).last_hidden_state
+
+    def fuse(self, input_ids: Tensor, attention_mask: Tensor, scene_word_ids: Tensor, **inputs: Tensor) -> Fused:
+        """[queries; question </s> scene text </s>]"""
+        text = Text.split(self.backbone.shared(input_ids), attention_mask, scene_word_ids)
+        picture = Fused.of_vectors(self.projection(self._summary(len(input_ids), inputs)))
+        return join(picture, text.question, text.divider, text.scene, text.end)

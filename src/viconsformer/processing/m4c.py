@@ -1,0 +1,111 @@
+"""M4C's processor: whole words, each of which an answer takes from a vocabulary or from the picture."""
+
+import string
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from transformers import PreTrainedTokenizerFast
+
+from ..core.alignment import align
+from ..core.answer import Answer, Prediction
+from ..core.scene import Scene
+from ..core.text import normalize, strip_accents
+from ..core.versions import CHECKPOINT_FORMAT
+from .base import IGNORED, Example, VQAProcessor, question_words, take_rows
+from .tokenizers import CONTROL_TOKENS, word_tokenizer
+
+_LETTERS = string.ascii_lowercase + string.digits
+_PARTS = [(part, parts) for parts in (2, 3, 4, 5) for part in range(parts)]
+PHOC_SIZE = len(_PARTS) * len(_LETTERS)
+
+
+@lru_cache(maxsize=50_000)
+def phoc(word: str) -> np.ndarray:
+    """Which letters lie at least half inside each half, third, quarter and fifth of the word, without its accents."""
+    letters = [_LETTERS.index(letter) for letter in strip_accents(word) if letter in _LETTERS]
+    bits, count = np.zeros((len(_PARTS), len(_LETTERS)), dtype=bool), len(letters)
+    for at, letter in enumerate(letters):
+        for row, (part, parts) in enumerate(_PARTS):
+            # In units of 1 / (count x parts), so that exactly half is not lost to rounding.
+            bits[row, letter] |= (
+                2 * (min((at + 1) * parts, (part + 1) * count) - max(at * parts, part * count)) >= parts
+            )
+    return bits.ravel()
+
+
+def m4c_vocabulary(texts: Iterable[str], answers: Iterable[str], most: int) -> tuple[PreTrainedTokenizerFast, int]:
+    """The commonest words of answers, then those that other text repeats; and how many ids an answer may use."""
+    written, read = (Counter(word for text in part for word in normalize(text).split()) for part in (answers, texts))
+    first = dict.fromkeys([*CONTROL_TOKENS, *(word for word, _ in written.most_common(most))])
+    return word_tokenizer([*first, *sorted(word for word, count in read.items() if count > 1)]), len(first)
+
+
+class M4CProcessor(VQAProcessor):
+    """A label below `answer_vocab_size` is a word of the vocabulary. The labels from there on are the scene's words.
+
+    Args:
+        max_scene_words: further words are left out.
+    """
+
+    model_input_names = ["input_ids", "attention_mask", "scene_ids", "scene_phoc", "scene_boxes"]  # noqa: RUF012
+
+    def __init__(
+        self,
+        tokenizer: PreTrainedTokenizerFast,
+        answer_vocab_size: int = len(CONTROL_TOKENS),
+        needs: dict[str, Any] | None = None,
+        max_scene_words: int = 512,
+        max_regions: int = 100,
+        format_version: int = CHECKPOINT_FORMAT,
+    ) -> None:
+        super().__init__(tokenizer, needs or {}, max_regions, format_version)
+        self.answer_vocab_size, self.max_scene_words = answer_vocab_size, max_scene_words
+
+    @cached_property
+    def _vocabulary(self) -> dict[str, int]:
+        return {word: index for word, index in self.tokenizer.get_vocab().items() if word not in CONTROL_TOKENS}
+
+    def _ids(self, words: list[str]) -> np.ndarray:
+        unknown = self.tokenizer.unk_token_id
+        return np.array([self._vocabulary.get(word, unknown) for word in words], dtype=np.int64)
+
+    def words_cut(self, scene: Scene) -> int:
+        return max(0, len(scene.words) - self.max_scene_words)
+
+    def length(self, question: str, scene: Scene) -> int:
+        return super().length(question, scene) + sum(map(len, scene.texts)) // 5
+
+    def _targets(self, answer: list[str], spellings: list[str]) -> Example:
+        size, end = self.answer_vocab_size, self.tokenizer.eos_token_id
+        own = [index if (index := self._vocabulary.get(word, size)) < size else -1 for word in answer]
+        path = [size + at if at >= 0 else index for at, index in zip(align(answer, spellings), own, strict=True)]
+        if -1 in path:  # a word that cannot be reached
+            return {"labels": np.array([IGNORED]), "start_ids": np.array([-1])}
+        starts = [*own[:1], *(size + at for at, word in enumerate(spellings) if [word] == answer[:1])]
+        return {"labels": np.array([*path, end]), "start_ids": np.array(starts or [end])}
+
+    def encode(self, question: str, scene: Scene, answer: str | None) -> Example:
+        words = scene.words[: self.max_scene_words]
+        spellings, ids = [normalize(word.text) for word in words], self._ids(question_words(question))
+        example = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "scene_ids": self._ids(spellings),
+            "scene_phoc": np.array(list(map(phoc, spellings)), dtype=bool).reshape(-1, PHOC_SIZE),
+            "scene_boxes": np.array([word.box for word in words], dtype=np.float32).reshape(-1, 4),
+        }
+        if size := self.needs.get("scene_feature_size"):
+            example["scene_features"] = take_rows(scene.features, np.array([word.source for word in words], int), size)
+        return example if answer is None else example | self._targets(normalize(answer).split(), spellings)
+
+    def to_answer(self, prediction: Prediction, scene: Scene) -> Answer:
+        size = self.answer_vocab_size
+        spellings = [
+            self.tokenizer.convert_ids_to_tokens(index) if index < size else scene.words[index - size].text
+            for index in prediction.ids
+        ]
+        copied = [scene.words[index - size] for index in prediction.ids if index >= size]
+        return Answer(" ".join(spellings), prediction.score, scene.boxes_of(copied))

@@ -1,0 +1,67 @@
+"""Vectors of a question's tokens that depend on their context, in place of a table of word vectors."""
+
+import zipfile
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..core.errors import InputError
+from .base import question_words
+
+_QUESTIONS_REMEMBERED = 16_000
+
+
+def _key(question: str) -> str:
+    return " ".join(question_words(question))
+
+
+class _FromFile:
+    def __init__(self, path: str) -> None:
+        try:
+            with np.load(path, allow_pickle=False) as file:
+                self.table = {_key(question): file[question].astype(np.float32) for question in file}
+        except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            raise InputError(f"{path}: cannot be read ({error}). Write it with numpy.savez.") from error
+        shapes = {
+            vectors.shape[1:] if len(vectors.shape) == 2 and len(vectors) else () for vectors in self.table.values()
+        }
+        if len(shapes) != 1 or shapes == {()}:
+            raise InputError(f"{path}: give each question a (tokens, width) array, all of one width.")
+        self.path, self.size = path, shapes.pop()[0]
+
+    def check(self, question: str) -> None:
+        if _key(question) not in self.table:
+            raise InputError(f"{self.path} has no vectors for {question!r}. Add them, under that question.")
+
+    def __call__(self, question: str) -> np.ndarray:
+        self.check(question)
+        return self.table[_key(question)]
+
+
+class _FromEncoder:
+    def __init__(self, name: str) -> None:
+        from transformers import AutoModel, AutoTokenizer
+
+        try:
+            self.tokenizer, self.encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+        except (OSError, ValueError) as error:
+            raise InputError(f"{name}: no .npz file, and no encoder of that name could be loaded.") from error
+        self.size = self.encoder.requires_grad_(False).config.hidden_size
+        self._encode = lru_cache(_QUESTIONS_REMEMBERED)(self._run)
+
+    def _run(self, text: str) -> np.ndarray:
+        inputs = self.tokenizer(text, truncation=True, split_special_tokens=True, return_tensors="pt")
+        return self.encoder(**inputs).last_hidden_state[0].float().numpy()
+
+    def check(self, question: str) -> None:
+        """An encoder reads any question."""
+
+    def __call__(self, question: str) -> np.ndarray:
+        return self._encode(_key(question))
+
+
+@lru_cache(maxsize=2)
+def open_token_vectors(source: str) -> Any:
+    """A function from a question to its (tokens, `size`) vectors."""
+    return _FromFile(source) if source.lower().endswith(".npz") else _FromEncoder(source)
