@@ -1,12 +1,18 @@
+import os
+from threading import Thread
+
 import pytest
 import torch
 from helpers import write_json
+from huggingface_hub import constants, hf_api
+from stand_in_hub import StandInHub
 
 from viconsformer import Regions
 from viconsformer.cli import main
 from viconsformer.data.scenes import write_scenes_file
 from viconsformer.data.synthetic import make_data_set
 
+os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 torch.set_num_threads(1)  # the models are too small to gain from more
 
 
@@ -38,3 +44,21 @@ def cli(capsys):
         return printed.out if status == 0 else printed.err
 
     return run
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """Every Hub call goes to a stand-in on loopback."""
+    server = StandInHub()
+    Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+    template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+    settings = {"ENDPOINT": server.url, "HUGGINGFACE_CO_URL_TEMPLATE": template, "HF_HUB_OFFLINE": False}
+    for name, value in (settings | {"HF_HUB_CACHE": str(tmp_path / "cache"), "HF_HUB_DISABLE_TELEMETRY": True}).items():
+        monkeypatch.setattr(constants, name, value)
+    monkeypatch.setattr(hf_api.api, "endpoint", server.url)
+    monkeypatch.setattr("transformers.utils.hub._hf_api", None, raising=False)  # it keeps the address it was made with
+    for name, value in {"HF_ENDPOINT": server.url, "HF_TOKEN": "hf_stand_in", "NO_PROXY": "127.0.0.1"}.items():
+        monkeypatch.setenv(name, value)
+    yield server
+    server.shutdown()
+    server.server_close()

@@ -1,7 +1,8 @@
 """From a photo to an answer, with the shipped OCR and starters."""
 
+import gc
 import json
-import re
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -72,9 +73,9 @@ def test_a_photo_is_read_once_until_its_content_changes(pipe, tmp_path, monkeypa
 
 
 def test_threads_get_the_serial_answers(pipe):
-    calls = [(SHOP, NAME), (COVER, "Ai là tác giả?"), (SHOP, "Số điện thoại?")] * 3
+    calls = [(SHOP, NAME), (COVER, "Ai là tác giả?"), (SHOP, "Số điện thoại?")] * 16
     expected = [pipe(*call) for call in calls]
-    with ThreadPoolExecutor(4) as pool:
+    with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(lambda call: pipe(*call), calls)) == expected
 
 
@@ -106,9 +107,7 @@ def test_the_starter_is_under_25_megabytes():
     assert 1e6 < sum(file.stat().st_size for file in starter_path().iterdir()) < 25e6
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/models.md", "docs/ocr.md", "docs/photos.md", "docs/training.md"])
-def test_the_manuals_python_runs(page, monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    for snippet in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
-        exec(snippet, {})
-    assert capsys.readouterr().out
+def test_the_cache_of_scenes_is_bounded(pipe):
+    scenes = [weakref.ref(pipe.processor.read(np.full((8, 8), shade, np.uint8))[0]) for shade in range(40)]
+    gc.collect()
+    assert sum(scene() is not None for scene in scenes) == 32

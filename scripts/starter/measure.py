@@ -37,7 +37,7 @@ for question in sets[0] + sets[1]:
     wordings[question.type].append(question.question)
 held, lacking = [], []  # (question, scene, references or field)
 for folder, questions, fields in zip(arguments.sets, sets, MAY_LACK, strict=True):
-    scenes = scenes_with_pictures(
+    scenes, _ = scenes_with_pictures(
         questions, [], str(folder / "images"), processor.scene_needs, arguments.store / folder.name
     )
     asked = defaultdict(set)

@@ -12,6 +12,7 @@ _HOMES = {
     "Scene": "core.scene",
     "starter_path": "core.starters",
     "pipeline": "pipelines",
+    "explain": "pipelines",
     "VQAPipeline": "pipelines",
     "normalize": "core.text",
     "answer": "models.answering",

@@ -3,18 +3,22 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, repeat
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from transformers import AutoModelForVisualQuestionAnswering, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from .core.answer import Answer
 from .core.errors import InputError
+from .core.question import question_words
 from .core.scene import Scene
 from .core.starters import DEFAULT_MODEL
 from .models.answering import BATCH_SIZE, answer
 from .models.checkpoints import load_checkpoint, place_for_answering
-from .processing.base import is_one_picture, question_words
+from .processing.base import is_one_picture
+
+if TYPE_CHECKING:
+    from .explaining.drawing import Explanation
 
 TASK = "vietnamese-vqa"
 
@@ -65,6 +69,22 @@ class VQAPipeline(Pipeline):
         single = isinstance(image, Scene | Mapping) or is_one_picture(image)
         return results[0] if single and (question is None or isinstance(question, str)) else results
 
+    def explain(self, image: Any, question: str, **options: Any) -> "Explanation":
+        """Answer one question, and give a picture of how: `.save(path)` it, or let a notebook show it."""
+        from .explaining.drawing import Explanation
+        from .explaining.findings import examine
+        from .extractors.pictures import open_picture
+
+        photo = open_picture(image)
+        (scene,) = self.preprocess([(photo, question)])["scenes"]
+        return Explanation(
+            photo, examine(self.model, self.processor, question, scene, **self._forward_params | options)
+        )
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
+        """Upload the model and its processor. A new repository is private unless `private=False`."""
+        return self.model.push_to_hub(repo_id, processor=self.processor, **options)
+
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         options.pop("dtype", None)  # `transformers.pipeline` has applied it to the model
         return {}, options, {}
@@ -98,10 +118,18 @@ class VQAPipeline(Pipeline):
 
 def pipeline(model: str | Path = DEFAULT_MODEL, precision: str | None = None, **options: Any) -> VQAPipeline:
     """Load `starter`, `starter-pat`, a folder or a Hub id. `options` are `device`, or defaults for each call."""
-    loaded, processor = load_checkpoint(model)
+    return pipeline_of(*load_checkpoint(model), precision, **options)
+
+
+def pipeline_of(loaded: Any, processor: Any, precision: str | None, **options: Any) -> VQAPipeline:
     pipe = VQAPipeline(model=loaded, processor=processor, task=TASK, **options)
     place_for_answering(loaded, pipe.device, precision)
     return pipe
+
+
+def explain(image: Any, question: str, model: str | Path = DEFAULT_MODEL) -> "Explanation":
+    """Load a model and call `VQAPipeline.explain`."""
+    return pipeline(model).explain(image, question)
 
 
 PIPELINE_REGISTRY.register_pipeline(TASK, VQAPipeline, AutoModelForVisualQuestionAnswering, type="multimodal")

@@ -173,5 +173,5 @@ def test_a_stray_picture_does_not_hide_a_zip_nor_an_unpacked_zip_repeat_its_pict
 def test_images_supply_the_pictures_and_the_parts_that_scenes_lack(images, tmp_path, widths_read, given, read):
     file = write_json(tmp_path / "given.jsonl", {"image_id": 10} | given)
     questions = [Question(name, name, "gì") for name in ("10", "11")]
-    found = scenes_with_pictures(questions, [str(file)], str(images), SceneNeeds(), tmp_path / "spare")
+    found, _ = scenes_with_pictures(questions, [str(file)], str(images), SceneNeeds(), tmp_path / "spare")
     assert sorted(widths_read) == read and [found[name].texts for name in (10, 11)] == [("w10",), ("w11",)]

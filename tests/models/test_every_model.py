@@ -23,7 +23,6 @@ MODELS = {
         use_layout=True,
         constituent_layers=3,
         untied_output=True,
-        use_link_gaps=True,
     ),
     "pat": tiny_pat,
     "pat, no hierarchy": partial(tiny_pat, question_encoder="none"),

@@ -3,18 +3,40 @@
 import argparse
 import io
 import sys
+import warnings
 from collections.abc import Sequence
 
 from .. import __version__
-from ..core.errors import InputError
-from . import ask, benchmark, compare, extract, import_features, predict, read, score, train
+from ..core.errors import InputCutWarning, InputError
+from ..core.escaping import terminal_text
+from . import (
+    ask,
+    benchmark,
+    check,
+    compare,
+    demo,
+    explain,
+    extract,
+    import_features,
+    predict,
+    push,
+    read,
+    report,
+    score,
+    train,
+)
 
 _COMMANDS = {
     "ask": ask,
     "read": read,
+    "explain": explain,
+    "demo": demo,
+    "check": check,
     "train": train,
     "predict": predict,
     "score": score,
+    "report": report,
+    "push": push,
     "extract": extract,
     "import": import_features,
     "compare": compare,
@@ -43,7 +65,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if arguments.overrides and arguments.command not in ("train", "compare"):
         parser.error(f"unrecognized arguments: {' '.join(arguments.overrides)}")
     try:
-        _COMMANDS[arguments.command].run(arguments)
+        with warnings.catch_warnings():
+            if arguments.command in ("train", "compare", "predict"):
+                warnings.simplefilter("ignore", InputCutWarning)  # they give the totals before they start
+            _COMMANDS[arguments.command].run(arguments)
     except InputError as error:
         message = str(error)
     except OSError as error:
@@ -52,5 +77,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     else:
         return 0
-    print(f"error: {message}", file=sys.stderr)
+    print(terminal_text(f"error: {message}"), file=sys.stderr)
     return 1

@@ -3,6 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
+from ..core.escaping import terminal_text
 from .shared import add_model_arguments, answering_options, load_model
 
 
@@ -32,4 +33,4 @@ def run(arguments: Namespace) -> None:
         return
     for question, each in pairs:
         text = f"{each.text}  ({each.score:.0%})" if each.text else "(no answer found in the picture)"
-        print(text if len(pairs) == 1 else f"{question}\n  {text}")
+        print(terminal_text(text if len(pairs) == 1 else f"{question}\n  {text}"))

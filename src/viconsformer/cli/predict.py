@@ -1,6 +1,5 @@
 """Answer the questions of a data set, and write the answers to a file."""
 
-import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -15,6 +14,8 @@ from .shared import (
     positive,
     questions_by_source,
 )
+
+_QUESTIONS_IN_A_PART = 2048  # a kill loses at most this much work
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,6 +47,9 @@ def run(arguments: Namespace) -> None:
     sources = questions_by_source(arguments)
     questions = [question for part in sources.values() for question in part]
 
+    from accelerate.utils import broadcast_object_list
+
+    from ..data.progress import Progress, stamp
     from ..data.scenes import load_scenes
     from ..models.answering import answer_data_set
     from ..models.checkpoints import place_for_answering
@@ -54,24 +58,47 @@ def run(arguments: Namespace) -> None:
 
     model, processor = load_model(arguments)
     options = answering_options(arguments, model)
-    # It lasts until the answers are written, so that a stopped run resumes.
-    spare_store = arguments.output.with_name(f".{arguments.output.name}.scenes")
+    # It lasts until all answers are written, so that a stopped run resumes.
+    scratch = arguments.output.with_name(f".{arguments.output.name}.unfinished")
+    unread: list[InputError] = []
     if arguments.images:
         from ..data.extraction import scenes_with_pictures
 
-        scenes = scenes_with_pictures(questions, arguments.scenes, arguments.images, processor.scene_needs, spare_store)
+        scenes, questions = scenes_with_pictures(
+            questions, arguments.scenes, arguments.images, processor.scene_needs, scratch / "scenes", unread
+        )
     else:
         scenes = load_scenes(*arguments.scenes)
+    readable = set(questions)
     for source, part in sources.items():
-        check_data(source, part, scenes, processor)
+        check_data(source, [question for question in part if question in readable], scenes, processor)
     state = process_state()
     place_for_answering(model, state.device, arguments.precision)
-    answers = answer_data_set(model, processor, questions, scenes, arguments.batch_size, **options)
+    files = stamp(model.name_or_path, *arguments.scenes, *(scratch / "scenes" / name for name in ("", "more")))
+    progress = Progress(scratch, arguments.model, arguments.precision, options, files)
+    answers: dict[str, str] = {}
+    for start in range(0, len(questions), _QUESTIONS_IN_A_PART):
+        part = questions[start : start + _QUESTIONS_IN_A_PART]
+        (texts,) = broadcast_object_list([progress.read(part) if state.is_main_process else None])
+        if texts is None:
+            if len(part) < len(questions):
+                say(f"Answering questions {start + 1} to {start + len(part)} of {len(questions)}")
+            texts = [
+                each.text for each in answer_data_set(model, processor, part, scenes, arguments.batch_size, **options)
+            ]
+            if state.is_main_process:
+                progress.write(part, texts)
+        answers |= {question.id: text for question, text in zip(part, texts, strict=True)}
     if state.is_main_process:
-        write_predictions(
-            arguments.output, {each.id: answer.text for each, answer in zip(questions, answers, strict=True)}
-        )
-        if arguments.images:
-            shutil.rmtree(spare_store, ignore_errors=True)
-        say(f"Wrote {len(answers)} answers to {arguments.output}")
+        if answers:
+            write_predictions(arguments.output, answers)
+            say(f"Wrote {len(answers)} answers to {arguments.output}")
+        if not unread:
+            progress.remove()
     state.destroy_process_group()
+    if unread:
+        listed = "".join(f"\n  {fault}" for fault in unread)
+        raise InputError(
+            f"{len(unread)} pictures could not be read, so their questions have no answers. "
+            f"Mend them and run again.{listed}"
+        )

@@ -2,13 +2,16 @@
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.messages import say
 from ..core.precisions import PRECISIONS
 from ..core.question import Question
 from ..core.starters import DEFAULT_MODEL, STARTERS
-from ..data.questions import read_questions
+from ..data.predictions import read_predictions
+from ..data.questions import read_questions, require_answers
 
 _SEARCH_OPTIONS = ("num_beams", "max_new_tokens")
 
@@ -25,13 +28,17 @@ def share(text: str) -> float:
     return float(text)
 
 
+def add_architecture_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--architecture", metavar="FILE.py:Class", help="for a model of your own architecture")
+
+
 def add_model_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         default=DEFAULT_MODEL,
         help=f"a folder, a Hub id, or one of: {', '.join(STARTERS)} (default: %(default)s)",
     )
-    parser.add_argument("--architecture", metavar="FILE.py:Class", help="for a model of your own architecture")
+    add_architecture_argument(parser)
     parser.add_argument("--min_score", type=share, help="decline answers with a lower score (default: the model's own)")
     parser.add_argument("--precision", choices=PRECISIONS, help="all but float32 may change a few answers")
     for name in _SEARCH_OPTIONS:
@@ -45,6 +52,16 @@ def load_model(arguments: Namespace) -> tuple[Any, Any]:
     quieten_transformers()
     resolve_architecture(arguments.architecture or "")
     return load_checkpoint(arguments.model)
+
+
+def load_pipeline(arguments: Namespace) -> Any:
+    from ..extractors.devices import best_device
+    from ..pipelines import pipeline_of
+
+    model, processor = load_model(arguments)
+    return pipeline_of(
+        model, processor, arguments.precision, device=best_device(), **answering_options(arguments, model)
+    )
 
 
 def answering_options(arguments: Namespace, model: Any) -> dict[str, Any]:
@@ -69,6 +86,33 @@ def questions_by_source(arguments: Namespace) -> dict[str, list[Question]]:
                     f"{source}: the id {question.id!r} is in {homes[question.id]} too. Run them one by one."
                 )
     return sources
+
+
+def add_scoring_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("answers", type=Path, metavar="ANSWERS", help="as `predict` writes them")
+    add_question_arguments(parser)
+    parser.add_argument(
+        "--aggregate",
+        choices=["best", "mean"],
+        default="best",
+        help="with several references, take the closest (the default), or their mean as in PAT's equation 9",
+    )
+
+
+def answers_to_score(arguments: Namespace) -> tuple[list[str], list[Question]]:
+    predictions = read_predictions(arguments.answers)
+    questions = []
+    for source, part in questions_by_source(arguments).items():
+        require_answers(part, source)
+        if missing := [question.id for question in part if question.id not in predictions]:
+            raise InputError(
+                f"{arguments.answers}: no answer to question {missing[0]} of {source} ({len(missing)} of {len(part)} "
+                "lack one). Run predict on these questions."
+            )
+        questions += part
+    if extra := len(predictions) - len(questions):
+        say(f"{arguments.answers}: {extra} answers are to other questions, and are not scored.")
+    return [predictions[question.id] for question in questions], questions
 
 
 def add_data_arguments(parser: ArgumentParser) -> None:

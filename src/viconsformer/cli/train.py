@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..core.escaping import terminal_text
 from ..metrics import format_scores
 from .shared import add_data_arguments, quieten_transformers, recipe_overrides
 
@@ -26,7 +27,7 @@ def run(arguments: Namespace) -> None:
     from ..models.devices import process_state
     from ..models.registry import resolve_architecture
     from ..training.recipe import load_recipe
-    from ..training.run import train
+    from ..training.run import push_if_asked, train
 
     quieten_transformers()
     given = {"model": arguments.model, "architecture": resolve_architecture(arguments.architecture or "")}
@@ -36,8 +37,9 @@ def run(arguments: Namespace) -> None:
     if state.is_main_process:
         questions, answers, _ = results.get("dev", ((), (), None))
         for question, answer in list(zip(questions, answers, strict=True))[:_ANSWERS_SHOWN]:
-            print(f"\n{question.question}\n  answer:    {answer}\n  reference: {question.answers[0]}")
+            print(terminal_text(f"\n{question.question}\n  answer:    {answer}\n  reference: {question.answers[0]}"))
         for name, result in results.items():
-            print(f"\nScores on {name}\n{format_scores(result.scores)}")
+            print(terminal_text(f"\nScores on {name}\n{format_scores(result.scores)}"))
         print(f"\nThe model is in {arguments.output}")
     state.destroy_process_group()
+    push_if_asked(recipe, arguments.output)

@@ -1,8 +1,10 @@
 """Training what a study lacks, and scoring its rows."""
 
 import json
+import sys
 from collections.abc import Mapping
-from dataclasses import asdict
+from contextlib import redirect_stdout
+from dataclasses import asdict, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +20,7 @@ from ..metrics.scores import question_scores
 from ..training.output import RECIPE_NAME, remove_checkpoints
 from ..training.recipe import Recipe, load_recipe
 from ..training.run import train
-from ..training.splits import load_questions_of
+from ..training.splits import load_questions_of, needs_of
 from .statistics import paired_interval
 from .study import Row, Study, load_study
 from .tables import latex_table, markdown_table
@@ -29,12 +31,17 @@ class _Run(NamedTuple):
     folder: Path
 
 
+def run_name(recipe: Recipe) -> str:
+    """From all its settings. So studies share runs, and a changed row is run anew."""
+    defaults = asdict(Recipe())
+    stated = {name: value for name, value in asdict(recipe).items() if value != defaults[name]}
+    return f"{recipe.architecture}-{sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()[:10]}"
+
+
 def _run_of(study: Study, settings: Mapping[str, Any], output: Path) -> _Run:
-    """A run's folder is named after all its settings. So studies share runs, and a changed row is run anew."""
     typed = {name: value if isinstance(value, str) else json.dumps(value) for name, value in settings.items()}
     recipe = load_recipe(study.recipe, typed)
-    digest = sha256(json.dumps(asdict(recipe), sort_keys=True).encode()).hexdigest()[:10]
-    return _Run(recipe, output / "runs" / f"{recipe.architecture}-{digest}")
+    return _Run(recipe, output / "runs" / run_name(recipe))
 
 
 def _runs(study: Study, row: Row, seed: int, overrides: Mapping[str, str], output: Path) -> list[_Run]:
@@ -44,8 +51,7 @@ def _runs(study: Study, row: Row, seed: int, overrides: Mapping[str, str], outpu
     first = _run_of(study, {**settings, **row.pretraining, **overrides}, output)
     second = _run_of(study, settings, output).recipe
     second.model, second.backbone, second.config, second.processor = str(first.folder), None, {}, {}
-    tuned = _run_of(study, settings, output).folder.name.rpartition("-")[2]
-    return [first, _Run(second, first.folder.with_name(f"{first.folder.name}-{tuned}"))]
+    return [first, _Run(second, first.folder.with_name(run_name(replace(second, model=first.folder.name))))]
 
 
 def _scores(files: list[Path], questions: list[Question], aggregate: str) -> np.ndarray:
@@ -96,8 +102,8 @@ def compare(source: str, output: Path, overrides: Mapping[str, str], seeds: list
     for row_name, plan in plans.items():
         for run in (run for runs in plan for run in runs if not (run.folder / RECIPE_NAME).exists()):
             say(f"\n{row_name}, seed {run.recipe.training['seed']}: {run.folder}")
-            with located(f"{source}, row {row_name!r}"):
-                train(run.recipe, run.folder, store=output / "scenes")
+            with located(f"{source}, row {row_name!r}"), redirect_stdout(sys.stderr):  # stdout is for the table
+                train(run.recipe, run.folder, store=output / "-".join(["scenes", *needs_of(run.recipe).parts]))
             remove_checkpoints(run.folder)
         files = [runs[-1].folder / f"answers-{split}.json" for runs in plan]
         scores[row_name] = _scores(files, splits[split], recipe.aggregate)

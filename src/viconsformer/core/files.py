@@ -13,6 +13,13 @@ from .errors import InputError
 
 Readable = Path | zipfile.Path
 
+MAX_UNPACKED_BYTES = 1_000_000_000  # ViOCRVQA's largest file of questions is a few tens of megabytes
+
+
+def check_unpacked_size(place: object, size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(f"{place}: it unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes. Split it.")
+
 
 @contextmanager
 def open_text(path: Readable) -> Iterator[IO[str]]:
@@ -39,7 +46,9 @@ def parse_json(text: str, place: object, **options: Any) -> Any:
         return json.loads(text, object_pairs_hook=_unique_keys, **options)
     except InputError as error:
         raise InputError(f"{place}: {error}") from error
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise InputError(f"{place}: nested hundreds of levels deep. Check that it is the right file.") from error
+    except ValueError as error:
         raise InputError(f"{place}: not valid JSON ({error}). Mend it there, or export the file again.") from error
 
 

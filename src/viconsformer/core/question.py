@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+from .errors import InputError
+from .text import normalize
+
+MAX_QUESTION_LETTERS = 2_000
+
 
 class Question(NamedTuple):
     id: str
@@ -10,3 +15,15 @@ class Question(NamedTuple):
     answers: tuple[str, ...] = ()  # empty in a hidden split; an empty answer means "not in the picture"
     type: str = ""
     file_name: str = ""
+
+
+def question_words(question: str, lower_case: bool = True) -> list[str]:
+    """A question's words, without the closing mark that people type or leave out at will."""
+    if not isinstance(question, str):
+        raise InputError(f"the question is {question!r:.60}. Give a string.")
+    if len(question) > MAX_QUESTION_LETTERS:
+        raise InputError(f"the question has {len(question)} letters. Shorten it to {MAX_QUESTION_LETTERS}.")
+    words = normalize(question, lower_case).rstrip("?. ").split()
+    if not words:
+        raise InputError("the question is empty. Write one.")
+    return words

@@ -13,6 +13,8 @@ from .geometry import Box, slice_box, to_boxes, to_corners, union
 from .reading_order import read_in_order
 from .text import split_words
 
+MAX_WORDS = 10_000  # a page of a newspaper has about 4,000
+
 
 class Word(NamedTuple):
     text: str  # as spelt in the picture
@@ -155,6 +157,11 @@ class Scene:
             raise InputError(f'extractors is {extractors!r:.60}. Give an object such as {{"text": "my-ocr"}}.')
         self.width, self.height = width, height
         self.texts = _strings("texts", texts)
+        if (
+            max(len(self.texts), len(" ".join(self.texts).split())) > MAX_WORDS
+            or sum(map(len, self.texts)) > 100 * MAX_WORDS
+        ):
+            raise InputError(f"more text than the limit of {MAX_WORDS:,} words. Split the picture.")
         self.corners = to_corners(_listed("boxes", boxes), width, height)  # (texts, 4, 2)
         self.scores = _numbers("scores", scores, 1)
         self.features = _numbers("features", features, 2)

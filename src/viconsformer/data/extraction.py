@@ -9,12 +9,12 @@ from tqdm.auto import tqdm
 
 from ..core.errors import InputError
 from ..core.messages import say
-from ..core.needs import SceneNeeds
+from ..core.needs import SceneNeeds, can_run
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
 from ..extractors.devices import best_device, usable_cores
-from ..extractors.reader import SceneReader, can_run, extractors_for
+from ..extractors.reader import SceneReader, extractors_for
 from .pictures import PictureFile, locate_pictures, pictures_asked_about
 from .scenes import load_scenes
 from .store import FeatureStore, is_store
@@ -31,16 +31,23 @@ def raise_faults(faults: Sequence[InputError], store: Path) -> None:
         )
 
 
-def extract(pictures: Sequence[PictureFile], path: Path, extractors: Mapping[str, str], device: str) -> FeatureStore:
+def extract(
+    pictures: Sequence[PictureFile],
+    path: Path,
+    extractors: Mapping[str, str],
+    device: str,
+    unread: list[InputError] | None = None,
+) -> FeatureStore:
     """Add the pictures that the store lacks, or that have changed since.
 
     Under `accelerate launch` each process takes its share, then waits at the others' locks. That needs no process
-    group, whose timeout a long extraction would pass.
+    group, whose timeout a long extraction would pass. With `unread`, the faults of bad pictures go there, and are not
+    raised.
     """
     store, reader = FeatureStore.open_or_create(path, extractors), SceneReader(extractors, device)
     rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
     size = max(_PICTURES_IN_A_FILE, 2 * usable_cores())
-    faults = []
+    faults = [] if unread is None else unread
     for share in [*range(rank, processes), *range(rank)]:
         with FileLock(path / f".share-{share}.lock"):
             store.refresh()
@@ -64,7 +71,8 @@ def extract(pictures: Sequence[PictureFile], path: Path, extractors: Mapping[str
                         ]
                     )
                     bar.update(len(batch))
-    raise_faults(faults, path)
+    if unread is None:
+        raise_faults(faults, path)
     return store
 
 
@@ -76,12 +84,17 @@ def _parts_of(source: Mapping[str, Scene]) -> set[str]:
 
 
 def scenes_with_pictures(
-    questions: Sequence[Question], sources: Sequence[str], images: str, needs: SceneNeeds, spare_store: Path
-) -> SceneSet:
+    questions: Sequence[Question],
+    sources: Sequence[str],
+    images: str,
+    needs: SceneNeeds,
+    spare_store: Path,
+    unread: list[InputError] | None = None,
+) -> tuple[SceneSet, list[Question]]:
     """Load `sources`, and extract from `images` the pictures and the parts that they lack.
 
     If the first source is a store that we can add to, it is kept up to date. If it is yet to be made, it takes the
-    place of `spare_store`.
+    place of `spare_store`. Also return the questions whose pictures could be read, which without `unread` is all.
     """
     others, own = list(sources), None
     if others and is_store(first := Path(others[0])):
@@ -93,10 +106,17 @@ def scenes_with_pictures(
     found = [source for source, _ in given.sources]
     offered = set().union(*map(_parts_of, found))
 
+    lost: set[Question] = set()
+
     def add(asked: Sequence[Question], path: Path, extractors: Mapping[str, str]) -> None:
         if asked and extractors:
             pictures = pictures_asked_about(asked, locate_pictures(images))
-            found.append(extract(pictures, path, extractors, best_device()).only(each.name for each in pictures))
+            store = extract(pictures, path, extractors, best_device(), unread)
+            # A picture that could not be read may have an older scene in the store.
+            sound = (each.name for each in pictures if not unread or store.holds(each.name, each.fingerprint()))
+            found.append(store.only(sound))
+            read = SceneSet(found[-1])
+            lost.update(each for each in asked if unread and not read.has(each.image_id, each.file_name))
 
     lacking = [question for question in questions if not given.has(question.image_id, question.file_name)]
     own_parts = set(own.extractors) if own is not None else set()
@@ -106,4 +126,4 @@ def scenes_with_pictures(
     add(questions, spare_store, whole)
     if lacking:
         add(lacking, spare_store / "more" if whole else spare_store, extractors_for(needs, own_parts | whole.keys()))
-    return SceneSet(*found, name=", ".join([*sources, images]))
+    return SceneSet(*found, name=", ".join([*sources, images])), [each for each in questions if each not in lost]

@@ -1,11 +1,12 @@
 """Readers of question files."""
 
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..core.errors import InputError, located
-from ..core.files import Readable, read_json
+from ..core.errors import InputError, collected, located
+from ..core.files import Readable, check_unpacked_size, read_json
 from ..core.messages import say
 from ..core.question import Question
 from ..core.text import split_words
@@ -75,6 +76,8 @@ def _json_records(path: Readable) -> Records:
     if not isinstance(annotations, list):
         raise InputError(f'{path}: no "annotations". Give a file of questions, as docs/formats.md describes.')
     images = content.get("images") or {} if isinstance(content, dict) else {}
+    if isinstance(images, bool):
+        raise InputError(f'{path}: "images" is not a list. Give a file of questions, as docs/formats.md describes.')
     if not isinstance(images, dict):
         images = {
             str(image.get("id")): image.get("filename", image.get("file_name"))
@@ -134,7 +137,10 @@ def _table_records(path: Readable) -> Records:
         yield f"line {line}", record
 
 
-def read_question_file(path: Readable) -> list[Question]:
+def read_question_file(path: Readable, faults: list[InputError] | None = None) -> list[Question]:
+    """With `faults`, a faulty record is added to them and skipped."""
+    if isinstance(path, zipfile.Path):
+        check_unpacked_size(path, path.root.getinfo(path.at).file_size)
     if not path.name.lower().endswith(QUESTION_SUFFIXES):
         raise InputError(f"{path}: not a question file. Give one that ends in {', '.join(QUESTION_SUFFIXES)}.")
     questions: dict[str, Question] = {}
@@ -144,7 +150,7 @@ def read_question_file(path: Readable) -> list[Question]:
             if questions.setdefault(question.id, question) is not question:
                 raise InputError(f"the id {question.id!r} is used twice. Give each question its own.")
         except InputError:
-            with located(f"{path}, {place}"):
+            with collected(faults), located(f"{path}, {place}"):
                 raise
     if not questions:
         raise InputError(f"{path}: no questions. Check that it is the right file.")

@@ -120,8 +120,13 @@ class FeatureStore(Mapping[str, Scene]):
 
     def __getitem__(self, name: str) -> Scene:
         place = self._places[name]
-        with pa.memory_map(str(place.shard)) as file:
-            return _from_batch(pa.ipc.open_file(file).get_batch(place.batch))
+        try:
+            with pa.memory_map(str(place.shard)) as file:
+                batch = pa.ipc.open_file(file).get_batch(place.batch)
+                batch.validate(full=True)
+                return _from_batch(batch)
+        except (pa.ArrowException, OSError, ValueError, KeyError) as error:
+            raise InputError(f"{place.shard}: damaged at {name!r}. Delete this file, and extract again.") from error
 
     def __contains__(self, name: object) -> bool:
         return name in self._places

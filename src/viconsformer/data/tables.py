@@ -3,13 +3,14 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Callable, Iterator
 from datetime import datetime, time
 from itertools import islice
 from typing import Any, NamedTuple
 
 from ..core.errors import InputError
-from ..core.files import Readable, open_text
+from ..core.files import Readable, check_unpacked_size, open_text
 from ..core.text import normalize
 
 _ROWS_ABOVE_HEADER = 50
@@ -56,10 +57,16 @@ def _sheet_rows(path: Readable) -> Rows:
     from openpyxl import load_workbook
 
     try:
-        sheet = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True).worksheets[0]
+        content = io.BytesIO(path.read_bytes())
+        check_unpacked_size(path, sum(entry.file_size for entry in zipfile.ZipFile(content).infolist()))
+        sheet = load_workbook(content, read_only=True, data_only=True).worksheets[0]
+        sheet.reset_dimensions()  # some programs state a wrong size, and rows would be lost or made up
+        rows = ((number, row) for number, row in enumerate(sheet.iter_rows(), start=1) if row)
+        return iter([(number, list(map(_cell_text, row))) for number, row in rows])
+    except InputError:
+        raise
     except Exception as error:  # openpyxl lets its zip and XML parsers' errors through
         raise InputError(f"{path}: not a readable workbook ({error}). Save it again as .xlsx or .csv.") from error
-    return enumerate(([_cell_text(cell) for cell in row] for row in sheet.iter_rows()), start=1)
 
 
 def _readings(path: Readable) -> list[Rows]:

@@ -14,24 +14,19 @@ import xxhash
 from PIL import Image
 
 from ..core.errors import InputError
-from ..core.needs import SceneNeeds
+from ..core.needs import OCR_NAME, SceneNeeds, can_run
 from ..core.scene import Scene
 from .devices import usable_cores
 from .ocr import VietnameseOCR
 from .pictures import PictureSource, open_picture
 
 DEFAULT_EXTRACTORS = {
-    "text": VietnameseOCR.name,
+    "text": OCR_NAME,
     "regions": "facebook/detr-resnet-50",
     "grid": "google/siglip2-base-patch16-224",
 }
-_IMPORTED = ("swintextspotter", "vinvl")
 _SCENES_REMEMBERED = 32
 _PICTURES_AT_ONCE = 8
-
-
-def can_run(part: str, name: str) -> bool:
-    return name == VietnameseOCR.name if part == "text" else name not in ("", *_IMPORTED)
 
 
 def extractors_for(needs: SceneNeeds, leave_out: Container[str] = ()) -> dict[str, str]:

@@ -58,7 +58,9 @@ def _loading(name: str) -> Iterator[None]:
 
 
 def _whole(model_class: Any, name: str, **options: Any) -> Any:
-    model, report = model_class.from_pretrained(name, output_loading_info=True, dtype=torch.float32, **options)
+    model, report = model_class.from_pretrained(
+        name, output_loading_info=True, dtype=torch.float32, trust_remote_code=False, **options
+    )
     if missing := [key for key in report["missing_keys"] if "pooler" not in key]:
         raise ValueError(f"it has no weights for {min(missing)}")
     return model
@@ -99,7 +101,11 @@ class RegionDetector(_Batched):
                 fields["backbone_config"] = ResNetConfig(depths=depths, out_features=["stage4"])
                 options["key_mapping"] = _TIMM_TO_RESNET
             model = _whole(DetrForObjectDetection, name, config=DetrConfig.from_dict(fields), **options)
-            super().__init__(model, AutoImageProcessor.from_pretrained(name, backend="pil", size=_DETR_SIZE), device)
+            super().__init__(
+                model,
+                AutoImageProcessor.from_pretrained(name, backend="pil", trust_remote_code=False, size=_DETR_SIZE),
+                device,
+            )
 
     def prepare(self, picture: Image.Image) -> torch.Tensor:
         # A very long picture would shrink to nothing across.
@@ -124,7 +130,7 @@ class GridEncoder(_Batched):
     def __init__(self, name: str, device: str = "cpu") -> None:
         with _loading(name):
             model = _whole(AutoModel, name)
-            images = AutoImageProcessor.from_pretrained(name, backend="pil")
+            images = AutoImageProcessor.from_pretrained(name, backend="pil", trust_remote_code=False)
             size = getattr(images, "crop_size", None) or images.size
             self.side = size.get("height") or size.get("shortest_edge")
             if not self.side:

@@ -8,10 +8,8 @@ from torch.nn.functional import logsigmoid, pad
 
 from .attention import AttentionScores, feed_forward, join_heads, split_heads
 from .dropout import CheapDropout
-from .linear import ZeroLinear, as_input
+from .linear import ZeroLinear
 from .packing import RealTokens
-
-_GAP_FEATURES = 4
 
 
 class ConstituentScores(NamedTuple):
@@ -20,16 +18,6 @@ class ConstituentScores(NamedTuple):
     attention: Tensor | None  # A: (batch, heads, length, length)
     constituents: Tensor | None  # C: (batch, length, length)
     combined: Tensor  # S: (batch, heads or 1, length, length)
-
-
-def box_gaps(boxes: Tensor) -> Tensor:
-    """For each pair of neighbours: whether they share a box, their gaps across and down, and their change of size."""
-    before, after = boxes[:, :-1].float(), boxes[:, 1:].float()
-    heights = [(box[..., 3] - box[..., 1]).clamp(min=1e-3) for box in (before, after)]
-    across, down = after[..., 0] - before[..., 2], (after - before)[..., 1::2].mean(dim=-1)
-    same = (before == after).all(dim=-1)
-    gaps = [(gap / torch.minimum(*heights)).abs().asinh() * ~same for gap in (across, down)]
-    return 4 * torch.stack([same, *gaps, (heights[0] / heights[1]).log().abs()], dim=-1)
 
 
 def log_links(relations: Tensor, mask: Tensor) -> Tensor:
@@ -59,26 +47,18 @@ class ConstituentBlock(nn.Module):
     """(A ⊙ C) V and a feed-forward layer, each with a norm before it and a residual around it."""
 
     def __init__(
-        self,
-        hidden_size: int,
-        heads: int,
-        inner_size: int,
-        dropout: float,
-        use_attention: bool,
-        use_constituents: bool,
-        use_gaps: bool = False,
+        self, hidden_size: int, heads: int, inner_size: int, dropout: float, use_attention: bool, use_constituents: bool
     ) -> None:
         super().__init__()
         self.norm = nn.RMSNorm(hidden_size, eps=1e-6)
         self.scores = AttentionScores(hidden_size, heads, hidden_size) if use_attention else None
         self.link = ZeroLinear(hidden_size, hidden_size, bias=False) if use_constituents else None
-        self.gaps = ZeroLinear(_GAP_FEATURES, 1, bias=False) if use_constituents and use_gaps else None
         self.value = nn.Linear(hidden_size, hidden_size, bias=False)
         self.feed_forward_norm = nn.RMSNorm(hidden_size, eps=1e-6)
         self.feed_forward = feed_forward(hidden_size, inner_size)
         self.dropout = CheapDropout(dropout)
 
-    def relations(self, normed: Tensor, real: RealTokens) -> Tensor:
+    def relations(self, normed: Tensor, real: RealTokens, boxes: Tensor) -> Tensor:
         """Equation 1, (batch, length - 1). W is held as √d times itself: unscaled, a few steps saturate the softmax."""
         products = real.put(self.get_submodule("link")(normed))[:, :-1].float() * real.put(normed)[:, 1:]
         return products.sum(dim=-1) * normed.shape[-1] ** -0.5
@@ -93,10 +73,7 @@ class ConstituentBlock(nn.Module):
         if self.scores is not None:
             combined = attention = self.scores(normed, real, normed, real) * combined
         if self.link is not None:
-            relations = self.relations(normed, real)
-            if self.gaps is not None:
-                relations = relations + self.gaps(as_input(box_gaps(boxes), self.gaps)).squeeze(-1)
-            log_link = log_links(relations, mask)
+            log_link = log_links(self.relations(normed, real, boxes), mask)
             if log_prior is not None:
                 log_link = raise_by_prior(log_link, log_prior)
             constituents = constituent_matrix(log_link, mask)

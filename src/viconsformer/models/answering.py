@@ -62,6 +62,7 @@ def _answer_each(
     progress: bool,
     options: dict[str, Any],
 ) -> dict[int, Answer]:
+    model.check_trained()
     lengths = {index: processor.length(*example(index)) for index in indices}
     options = dict(options)
     min_score = options.pop("min_score", None)

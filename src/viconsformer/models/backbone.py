@@ -45,14 +45,16 @@ def keep_untied(backbone: PreTrainedModel) -> None:
 
 def load_backbone(name: str, overrides: dict[str, Any], **hub_options: Any) -> PreTrainedModel:
     try:
-        config = AutoConfig.from_pretrained(name, **overrides, **hub_options)
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False, **overrides, **hub_options)
     except (OSError, ValueError) as error:
         raise InputError(
             f"{name}: no such folder, and no model of that name could be read from the Hub. "
             "Check the name and the network, or give another backbone."
         ) from error
     check_family(config)
-    backbone = AutoModelForSeq2SeqLM.from_pretrained(name, config=config, dtype=torch.float32, **hub_options)
+    backbone = AutoModelForSeq2SeqLM.from_pretrained(
+        name, config=config, dtype=torch.float32, trust_remote_code=False, **hub_options
+    )
     if is_untied(backbone):
         keep_untied(backbone)
     return backbone

@@ -1,6 +1,8 @@
 """What every model and config shares."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from torch import Tensor, nn
@@ -10,10 +12,16 @@ from transformers import PreTrainedConfig, PreTrainedModel
 from ..core.answer import Prediction
 from ..core.calibration import UNCALIBRATED
 from ..core.errors import InputError
-from ..core.needs import SceneNeeds
+from ..core.files import write_text
+from ..core.needs import SceneNeeds, can_run
 from ..core.versions import CHECKPOINT_FORMAT, check_format
+from ..hub.cards import CARD_NAME, Card
+from ..hub.pushing import push_saved, save_and_push
+from ..hub.stub import AUTO_MAP, write_stub
 from ..layers.int8 import Int8Linear
 from ..processing.base import IGNORED, VQAProcessor
+
+_PROBES = 8
 
 
 class VQAConfig(PreTrainedConfig):
@@ -25,6 +33,7 @@ class VQAConfig(PreTrainedConfig):
         use_grid: read a scene's grid in place of its regions.
         calibration: what turns the model's probability into an answer's score. `train` fits it on dev.
         min_score: an answer with a lower score is declined, and left empty.
+        starting_weights: sums of a few new layers before training, to tell a model that has had none.
     """
 
     # What `train` takes from the data, unless the recipe states it.
@@ -37,6 +46,7 @@ class VQAConfig(PreTrainedConfig):
     use_grid: bool = False
     calibration: list[float] | tuple[float, float] = UNCALIBRATED
     min_score: float = 0.0
+    starting_weights: dict[str, float] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_format("checkpoint", self.format_version, CHECKPOINT_FORMAT)
@@ -44,6 +54,11 @@ class VQAConfig(PreTrainedConfig):
         if heads and self.hidden_size % heads:
             raise InputError(f"hidden_size is {self.hidden_size}. Give a multiple of {heads} heads.")
         super().__post_init__(**kwargs)
+
+    def save_pretrained(self, save_directory: str | Path, **options: Any) -> None:
+        self.auto_map = AUTO_MAP
+        write_stub(Path(save_directory))
+        super().save_pretrained(save_directory, **options)
 
     def scene_needs(self) -> dict[str, Any]:
         """The `needs` of this model's processor."""
@@ -64,13 +79,55 @@ class VQAModel(PreTrainedModel):
         """Turn the exact fast paths on or off. With `None` they are on for a CPU, the one device they were run on."""
         for module in self.modules():
             if hasattr(type(module), "fast"):
-                module.fast = fast  # type: ignore[assignment]
+                module.fast = fast
         return self
 
-    def save_pretrained(self, *args: Any, **kwargs: Any) -> None:
+    def _probe(self, names: Iterable[str]) -> dict[str, float]:
+        weights = dict(self.named_parameters())
+        return {name: weights[name].detach().flatten()[:64].double().sum().item() for name in names if name in weights}
+
+    def mark_untrained(self, names: Iterable[str] | None = None) -> Self:
+        """Remember how some of these weights start, or some of all, so that `check_trained` can tell."""
+        names = sorted(dict(self.named_parameters()) if names is None else names)
+        self.config.starting_weights = self._probe(names[:: len(names) // _PROBES + 1]) or None
+        return self
+
+    def check_trained(self) -> None:
+        start = self.config.starting_weights
+        if start and not hasattr(self, "peft_config") and self._probe(start) == start:
+            raise InputError(
+                f"{self.name_or_path or 'the model'}: {min(start)} and other new layers were never trained, so its "
+                "answers would be noise. Train it first, or load a trained checkpoint."
+            )
+
+    @classmethod
+    def from_pretrained(cls, *args: Any, output_loading_info: bool = False, **kwargs: Any) -> Any:
+        model, report = super().from_pretrained(*args, output_loading_info=True, **kwargs)
+        if report["missing_keys"]:
+            model.mark_untrained(report["missing_keys"])
+        return (model, report) if output_loading_info else model
+
+    def save_pretrained(self, save_directory: str | Path, **options: Any) -> None:
         if any(isinstance(module, Int8Linear) for module in self.modules()):
             raise InputError("an int8 model has lost its exact weights. Save the model that it was made from.")
-        super().save_pretrained(*args, **kwargs)
+        save_and_push(super().save_pretrained, save_directory, options)
+
+    def card(self, processor: VQAProcessor | None = None) -> Card:
+        needs = processor.scene_needs if processor else SceneNeeds(**self.config.scene_needs())
+        own = all(not size or can_run(part, needs.extractors.get(part, "")) for part, size in needs.parts.items())
+        return Card(self.config.model_type, needs, own, not type(self).__module__.startswith("viconsformer."))
+
+    def push_to_hub(self, repo_id: str, processor: VQAProcessor | None = None, **options: Any) -> Any:
+        """Upload this model, and `processor` in the same commit. A new repository is private unless `private=False`."""
+        saving = {name: options.pop(name) for name in ("max_shard_size",) if name in options}
+
+        def save(folder: Path) -> None:
+            self.save_pretrained(folder, **saving)
+            if processor is not None:
+                processor.save_pretrained(folder)
+            write_text(folder / CARD_NAME, self.card(processor).text())
+
+        return push_saved(save, repo_id, keep_card=True, **options)
 
     def _init_weights(self, module: nn.Module) -> None:
         # transformers guards torch's initialisers here, so that they leave loaded weights alone.

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
@@ -38,11 +39,14 @@ def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, V
                 )
             model_class = ARCHITECTURES[model_type]
             model, report = model_class.from_pretrained(name, output_loading_info=True, **config_fields)
-            processor = model_class.processor_class.from_pretrained(name)
+            processor = model_class.processor_class.from_pretrained(name, trust_remote_code=False)
         except InputError:
             raise
-        except (OSError, SafetensorError, ValueError, RuntimeError) as error:
-            raise InputError(f"cannot be loaded. Check the name, or copy it again. ({error})") from error
+        except (OSError, SafetensorError, UnpicklingError, ValueError, RuntimeError) as error:
+            raise InputError(
+                f"cannot be loaded. Check the name, or copy it again. For a private or gated one, run `hf auth login`. "
+                f"({' '.join(str(error).split())})"
+            ) from error
         if report["missing_keys"]:
             raise InputError(
                 f"has no weights for {min(report['missing_keys'])}. Keep the settings it was trained with."

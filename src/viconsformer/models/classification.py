@@ -137,7 +137,7 @@ class ClassificationVQAModel(VQAModel):
         model = cls(config)._with_answers_of(processor)
         for member in () if config.use_token_vectors else model.members:
             start_from_vectors(member.words, processor.tokenizer.get_vocab(), vectors)
-        return model, processor
+        return model.mark_untrained(), processor
 
     @torch.no_grad()
     def extended(

@@ -39,7 +39,8 @@ def join(*parts: Fused) -> Fused:
     """One part after another, with no padding between them."""
     if len(parts) == 1:
         return parts[0]
-    return Fused(*close_gaps(*(torch.cat([part[field] for part in parts], dim=1) for field in range(3))))
+    fields = zip(*(part[:3] for part in parts), strict=True)
+    return Fused(*close_gaps(*(torch.cat(field, dim=1) for field in fields)))
 
 
 class Text(NamedTuple):

@@ -137,7 +137,9 @@ class GenerativeVQAModel(WritingModel):
             embedding_scale=backbone.shared.weight.detach().square().mean().sqrt().item(),
             **config_fields,
         )
-        return cls(config, backbone), config.new_processor(tokenizer, processor_settings)
+        model = cls(config, backbone)
+        model.mark_untrained(name for name, _ in model.named_parameters() if not name.startswith("backbone."))
+        return model, config.new_processor(tokenizer, processor_settings)
 
     @classmethod
     def from_scratch(
@@ -151,7 +153,7 @@ class GenerativeVQAModel(WritingModel):
         lower_case = (processor_settings or {}).get("lower_case", True)
         tokenizer = train_subword_tokenizer((normalize(text, lower_case) for text in texts), sizes["vocab_size"])
         config = cls.config_class(text_config=sizes | {"vocab_size": len(tokenizer)}, **config_fields)
-        return cls(config), config.new_processor(tokenizer, processor_settings)
+        return cls(config).mark_untrained(), config.new_processor(tokenizer, processor_settings)
 
     def fuse(self, *args: Any, **inputs: Any) -> Fused:
         """Build the encoder's input from the processor's tensors."""

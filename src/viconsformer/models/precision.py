@@ -1,7 +1,7 @@
 """Answering faster, in arithmetic that is not exact."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -31,7 +31,7 @@ def _quantize(model: nn.Module, read: Callable[[str], Tensor | None] | None) -> 
         if isinstance(layer, nn.Linear) and layer.weight.numel() >= _WORTH_INT8 and name not in exact
     ]
     for _, name in sorted(large, reverse=True):  # the largest copies are made while the least is held
-        layer = model.get_submodule(name)
+        layer: Any = model.get_submodule(name)
         key = keys.pop(layer.weight)
         stored = read(key) if read else None
         model.set_submodule(name, Int8Linear(layer.weight if stored is None else stored, layer.bias))

@@ -1,36 +1,26 @@
 """What the processors share: taking questions and scenes, regions, and padding."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from inspect import signature
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from transformers import BatchFeature, PreTrainedTokenizerFast, ProcessorMixin
 
 from ..core.answer import Answer, Prediction
-from ..core.errors import InputError
+from ..core.errors import InputCutWarning, InputError
 from ..core.needs import SceneNeeds
-from ..core.scene import Scene
-from ..core.text import normalize
+from ..core.question import question_words
+from ..core.scene import Regions, Scene
 from ..core.versions import CHECKPOINT_FORMAT, check_format
+from ..hub.pushing import push_saved, save_and_push
 
-MAX_QUESTION_LETTERS = 2_000
 IGNORED = -100  # the label that transformers leaves out of a loss
 
 Example = dict[str, np.ndarray]
 SceneLike = Scene | Mapping[str, Any]
-
-
-def question_words(question: str, lower_case: bool = True) -> list[str]:
-    """A question's words, without the closing mark that people type or leave out at will."""
-    if not isinstance(question, str):
-        raise InputError(f"the question is {question!r:.60}. Give a string.")
-    if len(question) > MAX_QUESTION_LETTERS:
-        raise InputError(f"the question has {len(question)} letters. Shorten it to {MAX_QUESTION_LETTERS}.")
-    words = normalize(question, lower_case).rstrip("?. ").split()
-    if not words:
-        raise InputError("the question is empty. Write one.")
-    return words
 
 
 def is_one_picture(images: Any) -> bool:
@@ -44,7 +34,7 @@ def pad_to_longest(arrays: Sequence[np.ndarray], value: int = 0) -> np.ndarray:
     shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
     batch = np.full((len(arrays), *shape), value, dtype=arrays[0].dtype)
     for row, array in enumerate(arrays):
-        batch[row, ...][tuple(slice(size) for size in array.shape)] = array
+        batch[(row, *map(slice, array.shape))] = array
     return batch
 
 
@@ -63,6 +53,13 @@ class VQAProcessor(ProcessorMixin):
     @property
     def scene_needs(self) -> SceneNeeds:
         return SceneNeeds(**self.needs)
+
+    def save_pretrained(self, save_directory: str | Path, **options: Any) -> Any:
+        return save_and_push(super().save_pretrained, save_directory, options)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
+        """Upload this processor. A new repository is private unless `private=False`."""
+        return push_saved(self.save_pretrained, repo_id, **options)
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some of the constructor's arguments changed."""
@@ -102,6 +99,10 @@ class VQAProcessor(ProcessorMixin):
 
     def example(self, question: str, scene: Scene, answer: str | None, needs: SceneNeeds) -> Example:
         needs.check(scene)
+        for part, count in self.cuts(scene, needs).items():
+            if count:
+                message = f"{count} {part} of a picture are past the processor's limit, and are left out."
+                warnings.warn(message, InputCutWarning, stacklevel=1)
         return self.encode(question, scene, answer) | self._encode_regions(scene, needs)
 
     def pad(self, examples: Sequence[Example], return_tensors: str | None) -> BatchFeature:
@@ -128,13 +129,21 @@ class VQAProcessor(ProcessorMixin):
             raise InputError(f"{len(questions)} questions but {len(found)} scenes. Give one scene, or one for each.")
         return questions, found * (len(questions) // len(found))
 
+    def regions_kept(self, regions: Regions) -> np.ndarray:
+        if len(regions) > self.max_regions and regions.scores is not None:
+            return np.argsort(-regions.scores, kind="stable")[: self.max_regions]
+        return np.arange(min(len(regions), self.max_regions))
+
+    def cuts(self, scene: Scene, needs: SceneNeeds) -> dict[str, int]:
+        """How much of a scene is left out."""
+        regions = len(needs.regions_of(scene)) if needs.regions else 0
+        return {"words": self.words_cut(scene), "regions": max(0, regions - self.max_regions)}
+
     def _encode_regions(self, scene: Scene, needs: SceneNeeds) -> Example:
         if not needs.regions:
             return {}
         regions = needs.regions_of(scene)
-        kept = np.arange(len(regions))
-        if len(kept) > self.max_regions:
-            kept = (kept if regions.scores is None else np.argsort(-regions.scores, kind="stable"))[: self.max_regions]
+        kept = self.regions_kept(regions)
         example = {"region_mask": np.ones(len(kept), dtype=np.int64)}
         if needs.region_feature_size:
             example["region_features"] = take_rows(regions.features, kept, needs.region_feature_size)

@@ -1,5 +1,6 @@
 """Checking a data set against a processor, before any work is done on it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from ..core.errors import InputError, located
@@ -32,7 +33,7 @@ def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, proce
             processor.check_question(question.question)
     needs = processor.scene_needs
     pictures = dict.fromkeys((question.image_id, question.file_name) for question in questions)
-    cut = {"words": 0, "regions": 0}
+    cut: Counter[str] = Counter()
     read = unread = False
     for picture in pictures:
         scene = scenes.find(*picture)
@@ -40,9 +41,7 @@ def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, proce
         unread = unread or bool(scene.texts or scene.regions or scene.grid)
         with located(f"{scenes.name}, image {picture[0]}"):
             needs.check(scene)
-        cut["words"] += processor.words_cut(scene)
-        if needs.regions:
-            cut["regions"] += max(0, len(needs.regions_of(scene)) - processor.max_regions)
+        cut.update(processor.cuts(scene, needs))
     for part, limit in (("words", "the processor's limit on scene text"), ("regions", "max_regions")):
         if cut[part]:
             say(f"{name}: {cut[part]} {part} in {len(pictures)} pictures are past {limit}, and are left out.")

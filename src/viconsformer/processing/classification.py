@@ -8,12 +8,13 @@ import numpy as np
 from transformers import PreTrainedTokenizerFast
 
 from ..core.answer import Answer, Prediction
+from ..core.question import question_words
 from ..core.scene import Scene
 from ..core.text import LONGEST_WORD, normalize, syllables
 from ..core.versions import CHECKPOINT_FORMAT
-from .base import IGNORED, Example, VQAProcessor, pad_to_longest, question_words
+from .base import IGNORED, Example, VQAProcessor, pad_to_longest
 from .token_vectors import open_token_vectors
-from .tokenizers import word_tokenizer
+from .tokenizers import UNKNOWN, word_tokenizer
 
 
 def split_question(question: str, compounds: Container[str] = ()) -> list[str]:
@@ -96,6 +97,9 @@ class PATProcessor(VQAProcessor):
         if self.token_vectors:
             open_token_vectors(self.token_vectors).check(question)
 
+    def words(self, question: str) -> list[str]:
+        return split_question(question, self._ids["words"])
+
     def spell_answers(self) -> np.ndarray:
         """(answers, longest): the word ids of each answer, padded with 0."""
         known = self._ids["words"]
@@ -104,8 +108,9 @@ class PATProcessor(VQAProcessor):
         )
 
     def encode(self, question: str, scene: Scene, answer: str | None) -> Example:
-        vocabulary, unknown = self._ids["words"], self.tokenizer.unk_token_id
-        ids = np.array([vocabulary.get(word, unknown) for word in split_question(question, vocabulary)], dtype=np.int64)
+        vocabulary = self._ids["words"]
+        unknown = vocabulary[UNKNOWN]
+        ids = np.array([vocabulary.get(word, unknown) for word in self.words(question)], dtype=np.int64)
         example = {}
         if self.token_vectors:
             example["token_vectors"] = open_token_vectors(self.token_vectors)(question)

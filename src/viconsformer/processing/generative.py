@@ -12,9 +12,10 @@ from transformers import PreTrainedTokenizerFast
 
 from ..core.alignment import align
 from ..core.answer import Answer, Prediction
+from ..core.question import question_words
 from ..core.scene import Scene
 from ..core.versions import CHECKPOINT_FORMAT
-from .base import Example, VQAProcessor, pad_to_longest, question_words, take_rows
+from .base import Example, VQAProcessor, pad_to_longest, take_rows
 from .layout import Layout
 from .subwords import Speller
 from .tracing import trace_answer
@@ -66,11 +67,12 @@ class ViConsFormerProcessor(VQAProcessor):
         return spellings[: bisect_right(list(accumulate(map(len, spellings))), self.max_scene_subwords)]
 
     def words_cut(self, scene: Scene) -> int:
-        return len(scene.words) - len(self._spellings_kept(scene))
+        word_ids = self.encode_scene(scene).word_ids
+        return len(scene.words) - (int(word_ids[-1]) + 1 if len(word_ids) else 0)
 
     def encode_scene(self, scene: Scene) -> EncodedScene:
         """A scene is encoded once, however many questions it has, for as long as it lives."""
-        encoded = _ENCODED.setdefault(scene, {})
+        encoded = _ENCODED.get(scene) or _ENCODED.setdefault(scene, {})
         key = (self.speller, self.use_layout, self.max_scene_subwords)
         if key not in encoded:
             spellings = self._spellings_kept(scene)
@@ -88,7 +90,7 @@ class ViConsFormerProcessor(VQAProcessor):
         encoded = self.encode_scene(scene)
         words = question_words(question, self.lower_case)
         source = encoded.ids + [index for word in words for index in self.speller.word(word)]
-        end = self.tokenizer.eos_token_id
+        end = self.speller.end_id
         example = {
             "input_ids": np.array([*source, end], dtype=np.int64),
             "attention_mask": np.ones(len(source) + 1, dtype=np.int64),

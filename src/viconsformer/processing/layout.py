@@ -72,7 +72,7 @@ class Layout:
         if len(word_ids):
             shapes = np.array([_shape(word.text) for word in scene.words], dtype=np.float32)
             line_shapes = np.add.reduceat(shapes, self.lengths.cumsum() - self.lengths) / self.lengths[:, None]
-            edges = [np.diff(ids, prepend=-1, append=-1) != 0 for ids in (word_ids, self.line_ids)]
+            edges = [np.concatenate([[True], ids[1:] != ids[:-1], [True]]) for ids in (word_ids, self.line_ids)]
             self.rows[:, :31] = _line_features(scene, line_shapes)[self.line_ids]
             self.rows[:, 31:37] = 2 * shapes[word_ids]
             self.rows[:, 37:41] = 2 * np.array([part for edge in edges for part in (edge[:-1], edge[1:])]).T

@@ -11,10 +11,11 @@ from transformers import PreTrainedTokenizerFast
 
 from ..core.alignment import align
 from ..core.answer import Answer, Prediction
+from ..core.question import question_words
 from ..core.scene import Scene
 from ..core.text import normalize, strip_accents
 from ..core.versions import CHECKPOINT_FORMAT
-from .base import IGNORED, Example, VQAProcessor, question_words, take_rows
+from .base import IGNORED, Example, VQAProcessor, take_rows
 from .tokenizers import CONTROL_TOKENS, word_tokenizer
 
 _LETTERS = string.ascii_lowercase + string.digits

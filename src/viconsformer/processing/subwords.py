@@ -15,6 +15,7 @@ class Speller:
     def __init__(self, tokenizer: PreTrainedTokenizerFast, lower_case: bool) -> None:
         self.backend, self.lower_case = tokenizer.backend_tokenizer, lower_case
         self.unknown_id: int = tokenizer.unk_token_id
+        self.end_id: int = tokenizer.eos_token_id  # the tokenizer looks it up slowly each time
         self.control_ids = {index for index, token in self.backend.get_added_tokens_decoder().items() if token.special}
         self.cache: dict[str, list[int]] = {}
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import InputError
-from .base import question_words
+from ..core.question import question_words
 
 _QUESTIONS_REMEMBERED = 16_000
 
@@ -23,12 +23,10 @@ class _FromFile:
                 self.table = {_key(question): file[question].astype(np.float32) for question in file}
         except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise InputError(f"{path}: cannot be read ({error}). Write it with numpy.savez.") from error
-        shapes = {
-            vectors.shape[1:] if len(vectors.shape) == 2 and len(vectors) else () for vectors in self.table.values()
-        }
-        if len(shapes) != 1 or shapes == {()}:
+        widths = {vectors.shape[1] if vectors.ndim == 2 and len(vectors) else 0 for vectors in self.table.values()}
+        if len(widths) != 1 or 0 in widths:
             raise InputError(f"{path}: give each question a (tokens, width) array, all of one width.")
-        self.path, self.size = path, shapes.pop()[0]
+        self.path, self.size = path, widths.pop()
 
     def check(self, question: str) -> None:
         if _key(question) not in self.table:
@@ -44,7 +42,8 @@ class _FromEncoder:
         from transformers import AutoModel, AutoTokenizer
 
         try:
-            self.tokenizer, self.encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+            self.tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            self.encoder = AutoModel.from_pretrained(name, trust_remote_code=False)
         except (OSError, ValueError) as error:
             raise InputError(f"{name}: no .npz file, and no encoder of that name could be loaded.") from error
         self.size = self.encoder.requires_grad_(False).config.hidden_size

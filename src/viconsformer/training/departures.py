@@ -8,7 +8,7 @@ from ..models.generative import DEFAULT_BACKBONE, GenerativeConfig
 from .recipe import Recipe
 
 _PAPERS_EXTRACTORS = {"text": "SwinTextSpotter", "regions": "VinVL", "grid": "VinVL"}
-_ADDITIONS = ("use_pointer", "use_layout", "use_link_gaps", "use_region_counts", "use_answer_words")
+_ADDITIONS = ("use_pointer", "use_layout", "use_region_counts", "use_answer_words")
 
 
 def departures(recipe: Recipe, config: VQAConfig, needs: SceneNeeds) -> Iterator[str]:

@@ -1,14 +1,18 @@
 """A run's output folder. It never loses a trained model, and holds a model only once that is whole."""
 
 import json
+import os
+import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
+from filelock import FileLock, Timeout
 from transformers.trainer import TRAINER_STATE_NAME
 from transformers.utils import CONFIG_NAME
 
@@ -21,10 +25,38 @@ from .recipe import Recipe
 
 RECIPE_NAME = "resolved-recipe.yaml"
 _UNFINISHED = "unfinished-recipe.yaml"  # takes the other name when the model is saved
+# torch, safetensors and tokenizers each report a failed write as an error of their own.
+_FAILED_WRITE = re.compile(
+    r"No space left|File too large|quota exceeded|unexpected pos|file write failed|Error while serializing"
+)
+
+
+@contextmanager
+def holding(output: Path) -> Iterator[None]:
+    """Keep other runs out of `output`, and put a failure to write there into words."""
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output}: this is a file. Give a folder as --output.")
+    was_there = output.exists()
+    output.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(output / f".run-{os.environ.get('RANK', 0)}.lock")
+    try:
+        with lock.acquire(timeout=0):
+            yield
+    except Timeout:
+        raise InputError(f"{output}: another run is writing here. Wait for it, or give another --output.") from None
+    except Exception as error:
+        if not was_there and all(path.suffix == ".lock" for path in output.iterdir()):
+            with suppress(OSError):
+                Path(lock.lock_file).unlink(missing_ok=True)
+                output.rmdir()
+        if isinstance(error, InputError) or not _FAILED_WRITE.search(str(error)):
+            raise
+        raise InputError(f"{output}: cannot be written ({error}). Free some space, and repeat the command.") from error
 
 
 def _recipe_text(recipe: Recipe) -> str:
     fields = asdict(recipe)
+    fields = {name: value for name, value in fields.items() if "hub" not in name.split("_")}
     fields["training"].pop("resume_from_checkpoint", None)
     return yaml.safe_dump(fields, allow_unicode=True)
 
@@ -44,8 +76,6 @@ def _is_whole(checkpoint: Path) -> bool:
 
 def checkpoint_to_resume(output: Path, recipe: Recipe, overwrite: bool) -> Path | None:
     """Check that `output` may be written to. If a run of the same recipe stopped there, give its last checkpoint."""
-    if output.exists() and not output.is_dir():
-        raise InputError(f"{output}: this is a file. Give a folder as --output.")
     whole = [checkpoint for checkpoint in _checkpoints(output) if _is_whole(checkpoint)]
     if asked := recipe.training.get("resume_from_checkpoint"):
         named = whole[-1:] if asked is True else [Path(asked)]
@@ -67,6 +97,15 @@ def checkpoint_to_resume(output: Path, recipe: Recipe, overwrite: bool) -> Path 
     return None
 
 
+def finished_weights(checkpoint: Path, keep_best: bool) -> Path | None:
+    """The checkpoint to keep, if training ended at this one. `Trainer` would resume it for at least another step."""
+    state = json.loads((checkpoint / TRAINER_STATE_NAME).read_bytes())
+    if not state["stateful_callbacks"]["TrainerControl"]["args"]["should_training_stop"]:
+        return None
+    best = state["best_model_checkpoint"] if keep_best else None
+    return checkpoint.with_name(Path(best).name) if best else checkpoint
+
+
 def check_fits(checkpoint: Path, model: VQAModel, processor: VQAProcessor) -> None:
     """Refuse to resume with vocabularies or sizes other than those that the checkpoint's weights were trained for."""
 
@@ -82,15 +121,18 @@ def check_fits(checkpoint: Path, model: VQAModel, processor: VQAProcessor) -> No
         )
 
 
-def remove_checkpoints(output: Path) -> None:
+def remove_checkpoints(output: Path, keep_whole: bool = False) -> None:
     for checkpoint in _checkpoints(output):
+        if keep_whole and _is_whole(checkpoint):
+            continue
+        (checkpoint / TRAINER_STATE_NAME).unlink(missing_ok=True)  # so that a part of it is never taken for the whole
         shutil.rmtree(checkpoint)
 
 
 def begin_run(output: Path, recipe: Recipe, resuming: bool) -> None:
-    for checkpoint in _checkpoints(output):
-        if not (resuming and _is_whole(checkpoint)):
-            shutil.rmtree(checkpoint)
+    remove_checkpoints(output, keep_whole=resuming)
+    for draft in output.glob(".saving-*"):
+        shutil.rmtree(draft)
     write_text(output / _UNFINISHED, _recipe_text(recipe))
 
 

@@ -28,7 +28,7 @@ _GENERATION_FIELDS = ("max_new_tokens", "num_beams", "length_penalty", "no_repea
 _SET_BY_THE_RUN = {
     *("output_dir", "per_device_train_batch_size", "gradient_accumulation_steps", "train_sampling_strategy"),
     *("tokenizer", "needs", "answers", "region_labels", "format_version", "region_vocab_size", "untied_output"),
-    *("longest_answer", "use_token_vectors"),
+    *("longest_answer", "use_token_vectors", "starting_weights"),
 }
 _SECTION = re.compile(r"(with\.\w+\.)?(config(\.text_config)?|processor|augmentation|generation|training)|with(\.\w+)?")
 _RANGES = {
@@ -67,6 +67,9 @@ class Recipe:
     max_device_batch_size: int = 32
     group_by_length: bool = True
     patience: int = 5
+    push_to_hub: bool = False
+    hub_model_id: str | None = None
+    hub_private_repo: bool | None = None
     config: dict[str, Any] = field(default_factory=dict)
     processor: dict[str, Any] = field(default_factory=dict)
     augmentation: dict[str, Any] = field(default_factory=dict)
@@ -75,7 +78,15 @@ class Recipe:
 
 
 class _Loader(yaml.SafeLoader):
-    """Reads 1e-4 as a number, as YAML 1.2 does."""
+    """Reads 1e-4 as a number, as YAML 1.2 does. It refuses a repeated key, of which PyYAML would keep the last."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise InputError(f"line {key.start_mark.line + 1}: {key.value!r} is given twice. Keep one.")
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
 
 
 _Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d[\d.]*[eE][-+]?\d+$"), list("0123456789"))
@@ -84,6 +95,8 @@ _Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d[\d.]*[
 def parse_yaml(text: str) -> Any:
     try:
         return yaml.load(text, _Loader)
+    except RecursionError:
+        raise InputError("nested hundreds of levels deep. Check that it is the right file.") from None
     except yaml.YAMLError as error:
         raise InputError(f"not valid YAML. {' '.join(str(error).split())}") from error
 
@@ -133,7 +146,9 @@ def _known_fields(architecture: object) -> dict[str, Any]:
     settings = {name: entry.annotation for name, entry in inspect.signature(model.processor_class).parameters.items()}
     sections = {
         "": {name: kind for name, kind in get_type_hints(Recipe).items() if kind != dict[str, Any]},
-        "training.": _types_of(TrainingArguments),
+        "training.": {
+            name: kind for name, kind in _types_of(TrainingArguments).items() if "hub" not in name.split("_")
+        },
         "config.": config,
         "processor.": {name: kind for name, kind in settings.items() if name not in config},
         "augmentation.": _types_of(Augmentation),
@@ -156,6 +171,10 @@ def _resolve(name: str, known: Mapping[str, Any]) -> str:
     last = name.rpartition(".")[2]
     if last in ("per_device_train_batch_size", "gradient_accumulation_steps"):
         raise InputError(f"{last} follows from batch_size and max_device_batch_size. Set those.")
+    if last == "hub_token":
+        raise InputError(
+            "a recipe is saved with the model, so it takes no token. Run `hf auth login`, or set HF_TOKEN."
+        )
     close = get_close_matches(last, [full_name.rpartition(".")[2] for full_name in known], n=1)
     raise InputError(
         f"no field is named {name!r}. " + (f"Did you mean {close[0]!r}?" if close else "See docs/training.md.")

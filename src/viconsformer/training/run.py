@@ -11,17 +11,19 @@ from transformers import EarlyStoppingCallback, set_seed
 
 from ..core.answer import Answer
 from ..core.calibration import UNCALIBRATED
-from ..core.errors import InputError
+from ..core.errors import InputError, located
 from ..core.files import write_json
 from ..core.messages import say
 from ..core.question import Question
 from ..core.text import normalize
 from ..data.augmentation import Augmentation, Augmenter
 from ..data.predictions import write_predictions
+from ..hub.uploading import upload
 from ..metrics import format_scores, score_questions
 from ..metrics.open_ended import require_scorers
 from ..models.backbone import add_sentinels
 from ..models.base import VQAModel
+from ..models.checkpoints import load_checkpoint
 from ..processing.base import VQAProcessor
 from ..processing.checks import check_data
 from ..processing.classification import PATProcessor
@@ -29,9 +31,10 @@ from ..processing.collation import VQACollator
 from ..processing.generative import ViConsFormerProcessor
 from ..processing.objectives import PretrainingCollator
 from .arguments import training_arguments
+from .card import write_card
 from .departures import departures
 from .examples import EpochExamples
-from .output import begin_run, check_fits, checkpoint_to_resume, save_whole
+from .output import begin_run, check_fits, checkpoint_to_resume, finished_weights, holding, save_whole
 from .recipe import Recipe
 from .splits import Splits, load_splits
 from .starting import start_model
@@ -93,15 +96,28 @@ def train(
 ) -> dict[str, Scored]:
     """Train, keep the model that is best on dev in `output`, and return its results on dev and test.
 
-    Scenes that have to be extracted go into `store`, or else into `output`. `trainer_options`, such as `optimizer_cls_and_kwargs`,
-    go to `Trainer`.
+    Args:
+        store: where scenes go if they have to be extracted; by default, into `output`.
+        trainer_options: for `Trainer`, such as `optimizer_cls_and_kwargs`.
     """
+    with holding(output):
+        return _train(recipe, output, overwrite, store or output / STORE_NAME, trainer_options)
+
+
+def push_if_asked(recipe: Recipe, output: Path) -> None:
+    if recipe.push_to_hub:
+        repository = recipe.hub_model_id or output.resolve().name
+        with located(f"the model is saved. To send it, run `viconsformer push {output} {repository}`"):
+            upload(output, repository, private=recipe.hub_private_repo)
+
+
+def _train(recipe: Recipe, output: Path, overwrite: bool, store: Path, options: dict[str, Any]) -> dict[str, Scored]:
     checkpoint = checkpoint_to_resume(output, recipe, overwrite)
     answering = recipe.objective == "answering"
     if recipe.open_ended:
         require_scorers()
     # This may extract pictures for hours, so it comes before the arguments, which start the process group.
-    splits = load_splits(recipe, store or output / STORE_NAME)
+    splits = load_splits(recipe, store)
     arguments = training_arguments(recipe, output)
     set_seed(arguments.seed)
     with _refusing_bad_settings():
@@ -137,7 +153,7 @@ def train(
             train_dataset=examples,
             eval_dataset=splits.dev,
             callbacks=[EarlyStoppingCallback(recipe.patience)] if arguments.load_best_model_at_end else [],
-            **trainer_options,
+            **options,
         )
         trainer.get_optimizer_cls_and_kwargs(arguments, model)
     say(
@@ -156,7 +172,11 @@ def train(
         results[BEFORE] = _scored(trainer, splits.dev)
         say(f"Scores on {BEFORE}\n{format_scores(results[BEFORE].scores)}")
     model.config.calibration = list(UNCALIBRATED)
-    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    goes_further = recipe.training.get("resume_from_checkpoint")
+    if checkpoint and not goes_further and (kept := finished_weights(checkpoint, arguments.load_best_model_at_end)):
+        model.load_state_dict(load_checkpoint(kept)[0].state_dict())
+    else:
+        trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
     if answering:
         results["dev"] = _scored(trainer, splits.dev, trainer.calibrate())
     if "test" in held_out:
@@ -165,7 +185,9 @@ def train(
     def save(folder: Path) -> None:
         model.save_pretrained(folder)
         processor.save_pretrained(folder)
-        write_json(folder / SCORES_NAME, {name: result.scores for name, result in results.items()})
+        scores = {name: result.scores for name, result in results.items()}
+        write_json(folder / SCORES_NAME, scores)
+        write_card(output, model, processor, recipe, scores)
         for name, (questions, answers, _) in results.items():
             by_id = {question.id: answer for question, answer in zip(questions, answers, strict=True)}
             write_predictions(folder / f"answers-{name}.json", by_id)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..core.errors import InputError
 from ..core.needs import SceneNeeds
 from ..core.question import Question
+from ..core.scene import Scene
 from ..core.scene_set import SceneSet
 from ..data.questions import has_answers, read_question_file, require_answers
 from ..data.scenes import load_scenes, scene_sources
@@ -27,7 +28,7 @@ class Splits(NamedTuple):
 def _made_up(recipe: Recipe) -> tuple[dict[str, list[Question]], SceneSet]:
     if not (count := recipe.made_up_scenes):
         raise InputError("this recipe needs data. Give --data with a folder, a question file or a Hub id.")
-    questions, scenes = {}, {}
+    questions, scenes = {}, dict[str, Scene]()
     for seed, split in enumerate(("train", "dev", "test")):
         size = max(1, count // 80) if seed else count
         questions[split], part = make_data_set(size, seed, objects=recipe.made_up_objects)
@@ -35,7 +36,7 @@ def _made_up(recipe: Recipe) -> tuple[dict[str, list[Question]], SceneSet]:
     return questions, SceneSet(scenes)
 
 
-def _needs(recipe: Recipe) -> SceneNeeds:
+def needs_of(recipe: Recipe) -> SceneNeeds:
     if recipe.model:
         return load_checkpoint(recipe.model, **recipe.config)[1].scene_needs
     defaults = ARCHITECTURES[recipe.architecture].config_class()
@@ -56,7 +57,7 @@ def _scenes(recipe: Recipe, root: Path, questions: list[Question], spare_store: 
         return load_scenes(*sources)
     from ..data.extraction import scenes_with_pictures
 
-    return scenes_with_pictures(questions, sources, images, _needs(recipe), spare_store)
+    return scenes_with_pictures(questions, sources, images, needs_of(recipe), spare_store)[0]
 
 
 def load_questions_of(recipe: Recipe) -> dict[str, list[Question]]:

@@ -89,6 +89,8 @@ def start_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]
     answers = [answer for question in splits.train for answer in question.answers]
     if recipe.model:
         model, processor = load_checkpoint(recipe.model, **recipe.config)
+        for weight in model.parameters():
+            weight.data = weight.data.clone()  # Windows cannot replace a file that is still mapped
         found = _survey(splits, model.config.use_grid)
         if getattr(model.config, "must_copy", False) and "must_copy" not in recipe.config:
             model.config.must_copy = _answers_are_copied(splits)

@@ -1,6 +1,7 @@
 """`Trainer`, evaluating by answering."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from transformers import Trainer
@@ -21,6 +22,15 @@ class VQATrainer(Trainer):
     def __init__(self, scenes: SceneSet, aggregate: str = "best", open_ended: bool = False, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.scenes, self.aggregate, self.open_ended = scenes, aggregate, open_ended
+        self.model.config.starting_weights = None  # so that it can be evaluated from the first step
+
+    def push_to_hub(self, commit_message: str | None = None, **options: Any) -> Any:
+        """Upload the model and the processor alone. The stock method also sends the arguments, with their paths."""
+        arguments = self.args
+        options = {"private": arguments.hub_private_repo, "token": arguments.hub_token} | options
+        repo_id = arguments.hub_model_id or Path(arguments.output_dir).resolve().name
+        model = self.accelerator.unwrap_model(self.model)
+        return model.push_to_hub(repo_id, self.processing_class, commit_message=commit_message, **options)
 
     def answer(self, questions: Sequence[Question], **options: Any) -> list[Answer]:
         model, size = self.accelerator.unwrap_model(self.model), self.args.per_device_eval_batch_size

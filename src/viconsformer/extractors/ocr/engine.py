@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from ...core.errors import InputError
+from ...core.needs import OCR_NAME
 from ...core.reading_order import read_in_order
 from ...core.scene import Scene
 from ..devices import usable_cores
@@ -61,7 +62,7 @@ class VietnameseOCR:
         threads: how many cores one picture may use; by default, all.
     """
 
-    name = "rapidocr-vi-1"  # checkpoints record it, so new weights need a new name
+    name = OCR_NAME
 
     def __init__(self, device: str = "cpu", threads: int | None = None) -> None:
         if not re.fullmatch(r"cpu|cuda(:\d+)?", device):

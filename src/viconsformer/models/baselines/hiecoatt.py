@@ -63,7 +63,8 @@ class HieCoAttForVQA(ClassificationVQAModel):
     def fuse(self, words: Tensor, word_mask: Tensor, **regions: Any) -> tuple[Tensor, Tensor, Tensor]:
         real = RealTokens(regions.pop("mask"), self.is_fast)
         vision = real.put(self.dropout(self.regions(real, **regions).tanh()))
-        fused, maps = [], []
+        fused: list[Tensor] = []
+        maps = []
         for level, attention, head in zip(self.levels(words, word_mask), self.attentions, self.heads, strict=True):
             pooled, *weights = attention(level, word_mask, vision, real.mask)
             fused = [head(self.dropout(torch.cat([pooled, *fused], dim=-1))).tanh()]

@@ -102,7 +102,7 @@ class M4CForTextVQA(VQAModel):
             config.word_vector_size = len(next(iter(word_vectors.values())))
         model = cls(config)
         start_from_vectors(model.word_vectors, tokenizer.get_vocab(), word_vectors or {})
-        return model, M4CProcessor(
+        return model.mark_untrained(), M4CProcessor(
             tokenizer, config.answer_vocab_size, config.scene_needs(), **processor_settings or {}
         )
 
@@ -179,7 +179,7 @@ class M4CForTextVQA(VQAModel):
                 targets[:, 0].scatter_(1, torch.where(start_ids < 0, labels[:, :1].clamp(min=0), start_ids), 1.0)
             losses = binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(dim=-1)
             loss = per_label((losses * (labels != IGNORED)).sum(), labels, num_items_in_batch)
-        output = MaskedLMOutput(loss=loss, logits=logits)  # type: ignore[arg-type]
+        output = MaskedLMOutput(loss=loss, logits=logits)
         return output.to_tuple() if return_dict is False else output
 
     @torch.inference_mode()

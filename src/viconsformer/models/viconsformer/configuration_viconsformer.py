@@ -16,7 +16,6 @@ class ViConsFormerConfig(GenerativeConfig):
         use_link_prior: with several blocks, each one's links are the prior of the next.
         use_scene_tokens: the scene text's subwords in equation 9 (table 3, whose other column is `use_region_labels`).
         use_layout: add each subword's typography and line. Not in the paper.
-        use_link_gaps: links know the gap between their two boxes. Not in the paper.
     """
 
     model_type = "viconsformer"
@@ -28,7 +27,6 @@ class ViConsFormerConfig(GenerativeConfig):
     use_link_prior: bool = True
     use_scene_tokens: bool = True
     use_layout: bool = False
-    use_link_gaps: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)

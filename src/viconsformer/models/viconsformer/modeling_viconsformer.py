@@ -31,7 +31,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
         self.scene_tokens = IdentityLinear(size) if config.use_scene_tokens else None
         self.layout = LayoutEmbedding(LAYOUT_SIZE, size) if config.use_layout else None
         heads = gcd(size, text.num_heads)  # a T5's heads need not divide its width
-        parts = config.use_attention_scores, config.use_constituent_scores, config.use_link_gaps
+        parts = config.use_attention_scores, config.use_constituent_scores
         blocks = [
             self.block_class(size, heads, text.d_ff, text.dropout_rate, *parts)
             for _ in range(config.constituent_layers)

@@ -2,7 +2,6 @@
 extends: book-covers
 config:
   use_layout: null
-  use_link_gaps: null
 training:
   warmup_steps: 40
   max_steps: 400

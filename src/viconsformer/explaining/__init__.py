@@ -1,0 +1,1 @@
+"""Showing what a model did: on one photo, and over a data set."""

@@ -1,0 +1,53 @@
+"""A page that shows where a run's answers fail."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from ..core.question import Question
+from ..core.scene_set import SceneSet
+from ..metrics import score, score_questions
+from ..metrics.errors import CAUSES, cause_of_error, words_of
+
+_EXAMPLES = 20
+_LENGTHS = {0: "0 (no answer)", 1: "1", 2: "2", 4: "3 to 4", 8: "5 to 8"}
+_LONGER = "9 or more"
+
+
+def _length_group(question: Question) -> str:
+    words = len(question.answers[0].split())
+    return next((name for most, name in _LENGTHS.items() if words <= most), _LONGER)
+
+
+def analyse(answers: Sequence[str], questions: Sequence[Question], scenes: SceneSet, aggregate: str) -> dict[str, Any]:
+    pictures = dict.fromkeys((question.image_id, question.file_name) for question in questions)
+    has_ocr = any(scenes.find(*picture).texts for picture in pictures)
+    words = lru_cache(20_000)(lambda *picture: words_of(scenes.find(*picture)) if has_ocr else None)
+    errors: dict[str, list[tuple[Question, str]]] = {cause: [] for cause in CAUSES}
+    for answer, question in zip(answers, questions, strict=True):
+        if cause := cause_of_error(answer, question.answers, words(question.image_id, question.file_name)):
+            errors[cause].append((question, answer))
+
+    def example(question: Question, answer: str) -> dict[str, Any]:
+        lines = scenes.find(question.image_id, question.file_name).lines
+        return {"question": question, "answer": answer, "lines": [line.text for line in lines]}
+
+    by_length = score(answers, [each.answers for each in questions], list(map(_length_group, questions)), aggregate)
+    return {
+        "scores": score_questions(answers, questions, aggregate),
+        "by_length": by_length["by_type"],
+        "counts": {cause: len(found) for cause, found in errors.items()},
+        "examples": {
+            cause: [example(*each) for each in Random(0).sample(found, min(len(found), _EXAMPLES))]
+            for cause, found in errors.items()
+        },
+    }
+
+
+def report_page(title: str, analysis: dict[str, Any]) -> str:
+    template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    return Environment(autoescape=True, undefined=StrictUndefined).from_string(template).render(analysis, title=title)

@@ -1,0 +1,91 @@
+import json
+import warnings
+
+import numpy as np
+import pytest
+from helpers import QUESTIONS, ROOT, lines_scene, scenes, tiny_m4c, tiny_pat, tiny_viconsformer, write_json
+from PIL import Image
+
+from viconsformer import pipeline
+from viconsformer.core.text import ACCENTED_LETTERS
+from viconsformer.explaining.drawing import Explanation
+from viconsformer.explaining.findings import examine, group_words
+from viconsformer.metrics.errors import CHOICE, MARKS, NOT_READ, cause_of_error, words_of
+
+SHOP = ROOT / "examples/shop.jpg"
+
+
+def test_words_are_grouped_by_the_links_between_them():
+    assert group_words([0, 0, 1, 2, 2, 3], [0.1, 0.8, 0.3, 0.2, 0.6]) == [[0, 1], [2, 3]]
+    assert group_words([], []) == []
+
+
+def test_the_answers_words_are_outlined_where_they_are():
+    explanation = pipeline().explain(SHOP, "Cửa hàng này tên gì?")
+    found, pixels = explanation.findings, np.asarray(explanation.outlined())
+    rows, columns = (pixels == (0xE4, 0, 0x2B)).all(axis=-1).nonzero()
+    boxes = np.array(found.answer.boxes) * pixels.shape[1] / explanation.photo.width
+    assert [columns.min(), rows.min(), columns.max(), rows.max()] == pytest.approx(
+        [*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)], abs=2
+    )
+    np.testing.assert_allclose(found.matrices["S"], found.matrices["A"] * found.matrices["C"], atol=1e-6)
+
+
+def test_explain_writes_a_picture_and_never_over_the_photo(cli, tmp_path):
+    cli("explain", SHOP, "Số điện thoại?", "--output", tmp_path / "out.png")
+    assert Image.open(tmp_path / "out.png").size == (1400, 1100)
+    assert "photo itself" in cli("explain", tmp_path / "out.png", "gì", "--output", tmp_path / "out.png", status=1)
+    assert ".png" in cli("explain", SHOP, "gì", "--output", tmp_path / "out.txt", status=1)
+
+
+def test_every_vietnamese_letter_has_a_glyph_and_dollars_are_no_formula():
+    text = [r"$\nonsense{$", *(ACCENTED_LETTERS[start : start + 12] for start in range(0, 134, 12))]
+    found = examine(*tiny_viconsformer(), " ".join(text), lines_scene(" ".join(text)))
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")  # matplotlib warns of a missing glyph
+        assert Explanation(Image.new("RGB", (50, 50)), found)._repr_png_()
+
+
+def test_pat_shows_its_weights_on_regions_and_words():
+    found = examine(*tiny_pat(), QUESTIONS[3], scenes()[0])
+    assert [label for label, *_ in found.regions] == list(scenes()[0].regions.labels)
+    assert [word for word, _ in found.words] == QUESTIONS[3].split()
+    assert [sum(each[-1] for each in part) for part in (found.regions, found.words)] == pytest.approx([1, 1])
+    assert len(Explanation(Image.new("RGB", (50, 50)), found).figure().axes) == 3
+
+
+@pytest.mark.parametrize("build", [tiny_viconsformer, tiny_pat, tiny_m4c, lambda: tiny_pat("lstm")])
+def test_an_empty_scene_can_be_drawn(build):
+    assert Explanation(Image.new("RGB", (9, 9)), examine(*build(), "gì", scenes()[2]))._repr_png_()
+
+
+@pytest.mark.parametrize(
+    ("prediction", "reference", "cause"),
+    [
+        ("hoà bình", "Hòa Bình", None),
+        ("hoa binh", "hòa bình", MARKS),
+        ("phở", "bún", NOT_READ),
+        ("phở", "bình", CHOICE),
+    ],
+)
+def test_errors_are_sorted_by_cause(prediction, reference, cause):
+    assert cause_of_error(prediction, [reference], words_of(lines_scene("PHỞ Hòa Bình"))) == cause
+
+
+def test_the_report_counts_errors_and_keeps_text_as_text(cli, tmp_path):
+    markup = "<script>alert(1)</script>"
+    references = ["phở", "phở", "bún chả", markup]
+    records = [
+        {"id": at, "image_id": 1, "question": markup, "answer": text, "type": markup}
+        for at, text in enumerate(references)
+    ]
+    files = (
+        write_json(tmp_path / "a.json", dict(enumerate(["phở", "pho", markup, "phở"]))),
+        write_json(tmp_path / "q.json", records),
+    )
+    (tmp_path / "s.jsonl").write_text(json.dumps({"image_id": 1} | lines_scene("phở", markup).to_dict()))
+    cli("report", *files, "--scenes", tmp_path / "s.jsonl", "--output", tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<script" not in page and "&lt;script&gt;" in page
+    assert all(f"<td>{cause}<td>1<td>25.0%" in page for cause in (NOT_READ, MARKS, CHOICE))
+    assert "<td>1<td>3<td>33.3" in page and "<td>2<td>1<td>0.0" in page
