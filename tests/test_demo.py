@@ -49,8 +49,8 @@ def test_the_page_works_in_a_browser_and_calls_no_other_host(url, tmp_path, monk
             lambda address: not address.startswith(url),
             lambda route: elsewhere.append(route.request.url) or route.abort(),
         )
-        page.set_default_timeout(60_000)
-        expect.set_options(timeout=60_000)
+        page.set_default_timeout(30_000)
+        expect.set_options(timeout=30_000)
         page.goto(url)
         answer = page.get_by_label("Answer", exact=True)
         page.get_by_role("button", name="Ask").click()

@@ -47,7 +47,12 @@ def build(pipe: VQAPipeline) -> gr.Blocks:
         with gr.Row():
             with gr.Column():
                 photo = gr.Image(
-                    label="Photo", type="filepath", image_mode=None, sources=["upload", "clipboard"], height=380
+                    label="Photo",
+                    type="filepath",
+                    image_mode=None,
+                    format="png",
+                    sources=["upload", "clipboard"],
+                    height=380,
                 )
                 question = gr.Textbox(label="Question", placeholder="Cửa hàng này tên gì?", max_lines=1)
                 button = gr.Button("Ask", variant="primary")

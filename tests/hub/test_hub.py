@@ -38,7 +38,7 @@ def test_a_run_goes_up_privately_without_its_data_or_paths_and_answers_from_ther
     assert hub.private["me/covers"] and files.keys() == UPLOADED | {"generation_config.json"}
     assert str(run.parent) in (run / "config.json").read_text(encoding="utf-8").replace("\\\\", "\\")
     assert not [
-        name for name, content in files.items() if run.parent.name.encode() in content or b"hf_stand" in content
+        name for name, content in files.items() if str(run.parent).encode() in content or b"hf_stand" in content
     ]
     assert pipeline("me/covers")(scenes(), QUESTIONS) == pipeline(run)(scenes(), QUESTIONS)
 

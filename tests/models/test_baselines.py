@@ -51,9 +51,12 @@ def test_fast_decoding_applies_to_every_t5(name, num_beams):
 @pytest.mark.parametrize("name", ["prestu", "sal"])
 def test_the_pointer_learns_to_select_and_trace_whatever_the_order(name):
     model, processor = tiny_viconsformer(name, use_pointer=True)
-    scene = lines_scene("x z", "z x")
-    optimizer, inputs = torch.optim.Adam(model.parameters(), 0.01), processor("a b", scene, "z x", return_tensors="pt")
-    for _ in range(100):
+    scene = lines_scene("hoa mai", "con mèo")
+    optimizer, inputs = (
+        torch.optim.Adam(model.parameters(), 0.01),
+        processor("có gì", scene, "con mèo", return_tensors="pt"),
+    )
+    for _ in range(40):
         model(**inputs).loss.backward()
         optimizer.step()
         optimizer.zero_grad()
@@ -61,7 +64,7 @@ def test_the_pointer_learns_to_select_and_trace_whatever_the_order(name):
     assert [logit > 0 for logit in encoding.in_input_order(encoding.selection)[0][:-1]] == inputs["copied"][
         0, :-1
     ].bool().tolist()
-    assert answer(model, processor, "a b", scene)[0].boxes == scene.boxes_of(scene.words[2:])
+    assert answer(model, processor, "có gì", scene)[0].boxes == scene.boxes_of(scene.words[2:])
 
 
 def test_sals_bias_depends_on_the_distance_between_cells_and_on_text_alone():

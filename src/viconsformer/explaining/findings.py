@@ -15,7 +15,7 @@ from ..models.answering import answer
 from ..models.classification import ClassificationVQAModel
 
 _EVEN_LINK = 0.5  # what equation 3 gives where no token prefers a neighbour
-_SUBWORDS_SHOWN = 56
+_SUBWORDS_SHOWN = 30
 
 
 @dataclass

@@ -34,7 +34,8 @@ def pad_to_longest(arrays: Sequence[np.ndarray], value: int = 0) -> np.ndarray:
     shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
     batch = np.full((len(arrays), *shape), value, dtype=arrays[0].dtype)
     for row, array in enumerate(arrays):
-        batch[(row, *map(slice, array.shape))] = array
+        place: tuple[Any, ...] = row, *map(slice, array.shape)
+        batch[place] = array
     return batch
 
 
