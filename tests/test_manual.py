@@ -8,7 +8,6 @@ SNIPPET = re.compile(r"```python\n(.*?)```", re.DOTALL)
 PAGES = [
     ROOT / "README.md",
     *sorted((ROOT / "docs").glob("*.md")),
-    *sorted(ROOT.glob("src/*/checkpoints/starter/README.md")),
 ]
 
 

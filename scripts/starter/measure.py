@@ -28,6 +28,7 @@ parser.add_argument("sets", nargs=2, type=Path)
 parser.add_argument("--store", type=Path, required=True, help="where the photos' scenes are kept")
 parser.add_argument("--save_calibrated", type=Path)
 parser.add_argument("--min_score", type=float, default=0.0, help="the default to save")
+parser.add_argument("--min_decline_chance", type=float, default=0.0, help="the default to save")
 arguments = parser.parse_args()
 
 model, processor = load_checkpoint(arguments.model)
@@ -61,7 +62,7 @@ def right(answers):
 
 
 if arguments.save_calibrated:
-    model.config.calibration = list(UNCALIBRATED)
+    model.config.calibration, model.config.min_decline_chance = list(UNCALIBRATED), arguments.min_decline_chance
     answers = ask(held, min_score=0)
     given = [(each.score, match) for each, match in zip(answers, right(answers), strict=True) if each.text]
     model.config.calibration, model.config.min_score = fit_calibration(*zip(*given, strict=True)), arguments.min_score

@@ -9,6 +9,7 @@ import gradio as gr
 from .core.errors import InputError
 from .data.synthetic import draw, make_up
 from .explaining.drawing import COLOURS
+from .extractors.pictures import register_heic
 from .pipelines import VQAPipeline
 
 _EXAMPLES = (
@@ -27,6 +28,8 @@ def _examples() -> list[list[Any]]:
 
 def build(pipe: VQAPipeline) -> gr.Blocks:
     """Whatever comes from a photo or a question goes into components that show plain text."""
+
+    register_heic()  # Gradio opens an upload before we do
 
     def ask(photo: str | None, question: str) -> tuple[Any, ...]:
         try:
@@ -80,8 +83,16 @@ def build(pipe: VQAPipeline) -> gr.Blocks:
 
 def serve(pipe: VQAPipeline, host: str = "127.0.0.1", port: int | None = None, **options: Any) -> Any:
     """`options` are those of Gradio's `launch`."""
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+    os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_RUN_HISTORY="False")
     theme = gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"])  # no fonts from the web
     return build(pipe).launch(
-        server_name=host, server_port=port, share=False, theme=theme, max_file_size="100mb", ssr_mode=False, **options
+        server_name=host,
+        server_port=port,
+        share=False,
+        theme=theme,
+        max_file_size="100mb",
+        ssr_mode=False,
+        footer_links=[],
+        enable_monitoring=False,
+        **options,
     )

@@ -170,3 +170,8 @@ def test_a_classifier_says_how_many_dev_answers_it_can_reach(tmp_path, data_fold
         *SHORT,
     ]
     assert main(list(map(str, command))) == 0 and "can match 25.0% of the dev" in capsys.readouterr().err
+
+
+def test_a_checkpoint_brings_its_architecture(cli, tmp_path):
+    assert load_recipe("finetune", {"model": "starter-pat", "word_dropout": "0.2"}).architecture == "pat"
+    assert "not latr" in cli("train", "finetune", "--architecture", "latr", "--output", tmp_path, status=1)

@@ -11,6 +11,7 @@ from helpers import ROOT, read_json, write_json
 from PIL import Image
 from safetensors.torch import load_file
 
+from viconsformer import starter_path
 from viconsformer.cli import predict
 from viconsformer.models import answering
 from viconsformer.training import run
@@ -86,7 +87,7 @@ def test_a_stopped_predict_goes_on_unless_its_scenes_have_changed(cli, data_fold
     cli(*command, tmp_path / "broken.json", status=130)
     if changed:
         with (tmp_path / "scenes.jsonl").open("a") as file:
-            file.write("\n")
+            file.write('{"image_id": "new", "texts": []}')
     cli(*command, tmp_path / "broken.json")
     assert parts[3:] == ([4, 4, 1] if changed else [1])
     assert read_json(tmp_path / "broken.json") == read_json(tmp_path / "whole.json") and not list(tmp_path.glob(".*"))
@@ -152,3 +153,44 @@ def test_check_opens_the_pictures_of_a_sheet(cli, tmp_path):
     assert "No faults" in cli("check", tmp_path / "sheet.csv")
     (tmp_path / "b.png").write_text("text")
     assert "1 faults" in cli("check", tmp_path / "sheet.csv", status=1)
+
+
+def test_a_stopped_run_does_not_go_on_with_other_data(cli, data_folder, tmp_path, monkeypatch):
+    data = shutil.copytree(data_folder, tmp_path / "data")
+    with monkeypatch.context() as patch:
+        patch.setattr(run, "save_whole", stop)
+        cli(*train(data, tmp_path / "broken"), status=130)
+    content = read_json(data / "train.json")
+    write_json(data / "train.json", content["annotations"][::-1])
+    assert "data has changed" in cli(*train(data, tmp_path / "broken"), status=1)
+    cli(*train(data, tmp_path / "broken", "--overwrite"))
+    cli(*train(data, tmp_path / "whole"))
+    assert_same_weights(tmp_path / "whole", tmp_path / "broken")
+
+
+def test_a_run_leaves_the_users_folders_and_removes_an_earlier_runs_answers(cli, data_folder, tmp_path):
+    for name in ("checkpoint-2024-mine", "checkpoint-7"):
+        write_json(tmp_path / name / "config.json", {})
+    assert "--overwrite" in cli(*train(data_folder, tmp_path), status=1)
+    write_json(tmp_path / "answers-test.json", {})
+    cli(*train(data_folder, tmp_path, "--overwrite", "--score_test", "false"))
+    assert (tmp_path / "checkpoint-2024-mine/config.json").exists() and not (tmp_path / "answers-test.json").exists()
+
+
+@pytest.mark.parametrize("name", ["processor_config.json", "generation_config.json", "tokenizer.json"])
+@pytest.mark.parametrize("kept", [None, 30])
+def test_a_checkpoint_that_lacks_a_whole_file_is_refused(cli, tmp_path, name, kept):
+    file = shutil.copytree(starter_path(), tmp_path / "model") / name
+    file.unlink() if kept is None else file.write_bytes(file.read_bytes()[:kept])
+    assert "cannot be loaded" in cli("ask", ROOT / "examples/shop.jpg", "gì", "--model", file.parent, status=1)
+
+
+def test_a_store_beside_changed_pictures_is_not_used(cli, tmp_path):
+    (tmp_path / "real").mkdir()
+    write_json(tmp_path / "data/train.json", [{"image_id": name, "question": "gì", "answer": "x"} for name in "ab"])
+    (tmp_path / "data/images").symlink_to(tmp_path / "real")
+    for name in "ab":
+        Image.new("RGB", (9, 9)).save(tmp_path / f"real/{name}.png")
+    cli("extract", tmp_path / "data/images", "--output", tmp_path / "data/store")
+    Image.new("RGB", (9, 9), "red").save(tmp_path / "real/b.png")
+    assert "b.png has changed" in cli(*train(tmp_path / "data", tmp_path / "run"), status=1)

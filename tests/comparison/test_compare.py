@@ -31,7 +31,8 @@ def test_names_stay_text_in_both_tables():
 @pytest.mark.parametrize(
     "path", [*sorted(STUDIES.glob("*.yaml")), ROOT / "examples/link_study.yaml"], ids=lambda path: path.stem
 )
-def test_each_row_of_a_shipped_study_is_a_different_valid_recipe(path):
+def test_each_row_of_a_shipped_study_is_a_different_valid_recipe(path, monkeypatch):
+    monkeypatch.setattr(run, "_VECTOR_FILES", ())
     for name in ("GapLinks", "NonlinearLinks"):
         resolve_architecture(f"{ROOT / 'examples/link_variants.py'}:{name}")
     study = load_study(str(path))[1]

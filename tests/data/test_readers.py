@@ -1,7 +1,10 @@
+import csv
 import gzip
 import json
 import zipfile
-from datetime import time
+from datetime import datetime, time
+from random import Random
+from types import SimpleNamespace
 
 import huggingface_hub
 import numpy as np
@@ -10,6 +13,7 @@ from helpers import SHARED, needs_shared, write_json
 
 from viconsformer import InputError, load_questions, load_scenes, load_word_vectors
 from viconsformer.core.question import Question
+from viconsformer.data.cells import cell_text
 from viconsformer.data.predictions import read_predictions, write_predictions
 from viconsformer.data.questions import read_questions
 from viconsformer.data.sources import find_splits
@@ -170,3 +174,66 @@ def test_a_sheet_may_have_a_column_for_each_question(tmp_path):
     (tmp_path / "q.csv").write_text("STT,Ảnh,Loại,Số điện thoại?\n1,a.jpg,Hoa Mai,\n", encoding="utf-8")
     found = [(each.image_id, each.question, each.answers) for each in read_questions(tmp_path / "q.csv")]
     assert found == [("a.jpg", "Loại", ("Hoa Mai",)), ("a.jpg", "Số điện thoại?", ("",))]
+
+
+def test_ids_that_became_decimals_still_match(tmp_path):
+    content = {
+        "images": [{"id": 7, "filename": "a.jpg"}],
+        "annotations": [{"id": 1.0, "image_id": 7.0, "question": "gì"}],
+    }
+    (question,) = read_questions(write_json(tmp_path / "q.json", content))
+    (tmp_path / "a.csv").write_text("```csv\nID,Answer\n1.0,2.0\n```\n")
+    assert (question.file_name, read_predictions(tmp_path / "a.csv")) == ("a.jpg", {question.id: "2.0"})
+
+
+@pytest.mark.parametrize(
+    ("value", "pattern", "shown"),
+    [
+        (1.5, "0.##", "1.5"),
+        (1234.755, "#,##0.##", "1,234.76"),
+        (912345678, r"0000\ 000\ 000", "0912 345 678"),
+        (912345678, r"0###\ ###\ ###", "0912 345 678"),
+        (25000, '#,##0 "đ"', "25,000 đ"),
+        (-25000, "#,###[$₫-42A];[Red]-#,###", "-25,000₫"),
+        (25000, '_(* #,##0_);_(* (#,##0);_(* "-"_);_(@_)', "25,000"),
+        (0.125, "0.0%", "12.5%"),
+        (0.1234567, "General", "0.1234567"),
+        (datetime(2024, 3, 1), "mm/yyyy", "03/2024"),
+        (datetime(2024, 3, 1), "mm-dd-yy", "01/03/2024"),
+    ],
+)
+def test_a_cell_is_read_as_its_format_shows_it(value, pattern, shown):
+    assert cell_text(SimpleNamespace(value=value, number_format=pattern)) == shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'anh,cau hoi,tra loi\n7,gì,"a, b"\n',
+        'image,questions,label\n7,"gì" ,"a, b" \n',
+        "image,question,answers\n7,gì,\"['a, b']\"",
+    ],
+)
+def test_other_habits_of_writing_a_table(tmp_path, text):
+    (tmp_path / "q.csv").write_text(text, "utf-8")
+    assert [each[1:4] for each in read_questions(tmp_path / "q.csv")] == [("7", "gì", ("a, b",))]
+
+
+def test_a_file_name_beside_an_id_is_kept_and_a_cut_row_is_refused(tmp_path):
+    (tmp_path / "q.csv").write_text(whole := "image_id,file_name,question,answer\n5,7.jpg,gì,a\n6,8.jpg,ai,b", "utf-8")
+    assert [each.file_name for each in read_questions(tmp_path / "q.csv")] == ["7.jpg", "8.jpg"]
+    (tmp_path / "q.csv").write_text(whole[:-2], "utf-8")
+    with pytest.raises(InputError, match="line 3: the last row is cut short"):
+        read_questions(tmp_path / "q.csv")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_text_survives_a_table_however_it_is_saved(tmp_path, seed):
+    rng = Random(seed)
+    answers = ["x" + "".join(rng.choices('ắ0,;\t"| \n.', k=rng.randrange(8))) + "y" for _ in range(5)]
+    with (tmp_path / "q.csv").open("w", encoding=rng.choice(["utf-8", "utf-8-sig"]), newline="") as file:
+        writer = csv.writer(file, delimiter=rng.choice(",;\t"), quoting=rng.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]))
+        writer.writerows(
+            [["Tiêu đề"], [], ["IMAGE", " Question", "answer"], *([7, "gì", each] for each in answers), []]
+        )
+    assert [each.answers[0] for each in read_questions(tmp_path / "q.csv")] == answers

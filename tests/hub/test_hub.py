@@ -9,7 +9,7 @@ from helpers import QUESTIONS, ROOT, read_json, run_python, save_vit5_shaped, sc
 from huggingface_hub import ModelCard
 from transformers import TrainingArguments
 
-from viconsformer import InputError, answer, load_scenes, pipeline
+from viconsformer import InputError, VQACollator, answer, load_scenes, pipeline
 from viconsformer.cli import main
 from viconsformer.core.needs import SceneNeeds
 from viconsformer.hub.cards import Card, public_name
@@ -111,6 +111,30 @@ def test_models_processors_and_the_trainer_push(hub, tmp_path, data_folder):
         assert [each["answer"] for each in pipeline(name)(scenes(), QUESTIONS)] == expected
     with pytest.raises(InputError, match="is public"):
         model.push_to_hub("me/trainer", private=True)
+
+
+def test_the_trainer_makes_no_repository_before_it_has_trained(hub, tmp_path, data_folder):
+    model, processor = tiny_viconsformer()
+    arguments = TrainingArguments(
+        tmp_path / "mine", push_to_hub=True, use_cpu=True, max_steps=1, remove_unused_columns=False
+    )
+    parts = {
+        "data_collator": VQACollator(processor),
+        "train_dataset": [{"question": "gì", "scene": scenes()[0], "answers": ["x"]}],
+    }
+    trainer = VQATrainer(load_scenes(data_folder), model=model, args=arguments, processing_class=processor, **parts)
+    assert not hub.files
+    trainer.train()
+    assert hub.private["me/mine"] and hub.files["me/mine"].keys() == UPLOADED | {"generation_config.json"}
+
+
+def test_a_runs_scores_go_up_only_with_its_weights(hub, run):
+    pipe = pipeline(run)
+    pipe.push_to_hub("me/covers")
+    assert b"model-index" in hub.files["me/covers"]["README.md"]
+    pipe.model.scene_tokens.weight.data = 2 * pipe.model.scene_tokens.weight.data
+    pipe.push_to_hub("me/covers")
+    assert b"model-index" not in hub.files["me/covers"]["README.md"]
 
 
 def test_only_the_main_process_uploads(hub, monkeypatch):

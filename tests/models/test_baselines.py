@@ -85,7 +85,7 @@ def test_sals_bias_covers_the_scenes_words_and_their_separators():
 
 
 def test_blip2_gives_the_picture_32_positions_and_leaves_the_t5_as_it_is(tmp_path):
-    model, processor = tiny_viconsformer("blip2", **BLIP2)
+    model, processor = tiny_viconsformer("blip2", **BLIP2, freeze_backbone=True)
     model.save_pretrained(tmp_path)
     model, inputs = type(model).from_pretrained(tmp_path).train(), batch(processor)
     assert (model.encode(dict(inputs)).mask.sum(dim=1) - inputs["attention_mask"].sum(dim=1)).tolist() == [33] * 4

@@ -117,3 +117,18 @@ def test_weak_and_invented_answers_are_declined_only_on_request():
     assert answer(model, processor, "gì", scenes()[2], min_score=2 * invented.score)[0].text == ""
     model.config.must_copy = True
     assert answer(model, processor, "gì", scenes()[2])[0].text == ""
+
+
+def test_a_weak_refusal_gives_way_to_the_best_answer():
+    model, processor = tiny_viconsformer()
+    optimizer, inputs = (
+        torch.optim.Adam(model.parameters(), 0.01),
+        processor(2 * ["gì"], scenes()[0], ["", "hoa"], return_tensors="pt"),
+    )
+    for _ in range(60):
+        model(**{name: values[[0, 0, 1]] for name, values in inputs.items()}).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    assert answer(model, processor, "gì", scenes()[0])[0].text == ""
+    model.config.min_decline_chance = 0.9
+    assert answer(model, processor, "gì", scenes()[0])[0].text == "Hoa"

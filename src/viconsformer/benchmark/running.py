@@ -29,8 +29,11 @@ def _pad_fused_sequence(model: Any) -> None:
     fuse = model.fuse
 
     def padded(**inputs: Tensor) -> Fused:
-        mask, embeddings, origins, *_ = fuse(**inputs)
-        return Fused(_widened(mask, _POSITIONS), _widened(embeddings, _POSITIONS), _widened(origins, _POSITIONS, -1))
+        mask, embeddings, origins, _, bias = fuse(**inputs)
+        bias = None if bias is None else pad(bias, 2 * (0, max(0, _POSITIONS - mask.shape[1])))
+        return Fused(
+            _widened(mask, _POSITIONS), _widened(embeddings, _POSITIONS), _widened(origins, _POSITIONS, -1), bias=bias
+        )
 
     model.fuse = padded
 
@@ -54,7 +57,7 @@ def load_side(folder: str, case: Case, side: Side, device: str) -> Any:
 
 def make_work(model: Any, case: Case, side: Side, device: str) -> Callable[[Batch], list[Any]]:
     """A function that trains on a batch, or returns its answers."""
-    optimizer = torch.optim.AdamW(model.parameters(), 1e-5, fused=side != BASELINE) if case.trains else None
+    optimizer = torch.optim.AdamW(model.parameters(), 1e-5, fused=True) if case.trains else None
 
     def work(batch: Batch) -> list[Any]:
         batch = _as_given(batch, case, side, device)

@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ..data.checking import check_data_set
+    from ..data.questions import has_answers
     from ..metrics.errors import is_held, words_of
 
     splits, scenes, faults = check_data_set(arguments.data, arguments.scenes, arguments.images)
@@ -28,7 +29,11 @@ def run(arguments: Namespace) -> None:
                     held.append(is_held(question.answers, words(*picture)))
                     has_text = has_text or bool(words(*picture))
         share = f"; the OCR holds {sum(held) / len(held):.1%} of {len(held)} answers" if has_text else ""
-        print(terminal_text(f"{split}: {len(questions)} questions{share}."))
+        print(
+            terminal_text(
+                f"{split}: {len(questions)} questions{share}{'' if has_answers(questions) else ', without answers'}."
+            )
+        )
     if not scenes.sources:
         print("For the share of answers that the OCR holds, run `viconsformer extract` and give its store as --scenes.")
     for fault in faults:

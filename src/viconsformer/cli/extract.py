@@ -32,6 +32,7 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"{arguments.images}: no pictures. Give a folder or a zip file that holds some.")
     asked = {"text": None if arguments.no_text else "", "regions": arguments.regions, "grid": arguments.grid}
     extractors = {part: name or DEFAULT_EXTRACTORS[part] for part, name in asked.items() if name is not None}
+    extractors = {part: str(Path(name).resolve()) if Path(name).is_dir() else name for part, name in extractors.items()}
     if arguments.model or extractors.keys() - {"text"}:
         quieten_transformers()
     if arguments.model:

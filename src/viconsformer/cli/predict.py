@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import InputError
+from ..core.files import stamp
 from ..core.messages import say
 from ..data.predictions import check_suffix, read_predictions, write_predictions
 from .shared import (
@@ -49,10 +50,10 @@ def run(arguments: Namespace) -> None:
 
     from accelerate.utils import broadcast_object_list
 
-    from ..data.progress import Progress, stamp
+    from ..data.progress import Progress, scenes_digest
     from ..data.scenes import load_scenes
     from ..models.answering import answer_data_set
-    from ..models.checkpoints import place_for_answering
+    from ..models.checkpoints import place_for_answering, saved_folder
     from ..models.devices import process_state
     from ..processing.checks import check_data
 
@@ -74,8 +75,8 @@ def run(arguments: Namespace) -> None:
         check_data(source, [question for question in part if question in readable], scenes, processor)
     state = process_state()
     place_for_answering(model, state.device, arguments.precision)
-    files = stamp(model.name_or_path, *arguments.scenes, *(scratch / "scenes" / name for name in ("", "more")))
-    progress = Progress(scratch, arguments.model, arguments.precision, options, files)
+    settings = arguments.precision, options, stamp(saved_folder(model)), scenes_digest(scenes)
+    progress = Progress(scratch, *settings)
     answers: dict[str, str] = {}
     for start in range(0, len(questions), _QUESTIONS_IN_A_PART):
         part = questions[start : start + _QUESTIONS_IN_A_PART]

@@ -40,6 +40,7 @@ def add_model_arguments(parser: ArgumentParser) -> None:
     )
     add_architecture_argument(parser)
     parser.add_argument("--min_score", type=share, help="decline answers with a lower score (default: the model's own)")
+    parser.add_argument("--fast", action="store_true", help="take the fast paths on a GPU too, where they are untried")
     parser.add_argument("--precision", choices=PRECISIONS, help="all but float32 may change a few answers")
     for name in _SEARCH_OPTIONS:
         parser.add_argument(f"--{name}", type=positive, help="for a model that writes its answer")
@@ -51,7 +52,8 @@ def load_model(arguments: Namespace) -> tuple[Any, Any]:
 
     quieten_transformers()
     resolve_architecture(arguments.architecture or "")
-    return load_checkpoint(arguments.model)
+    model, processor = load_checkpoint(arguments.model)
+    return model.set_fast(getattr(arguments, "fast", None) or None), processor
 
 
 def load_pipeline(arguments: Namespace) -> Any:

@@ -1,6 +1,8 @@
 """Training what a study lacks, and scoring its rows."""
 
+import inspect
 import json
+import os
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
@@ -17,6 +19,7 @@ from ..core.messages import say
 from ..core.question import Question
 from ..data.predictions import read_predictions
 from ..metrics.scores import question_scores
+from ..models import ARCHITECTURES
 from ..training.output import RECIPE_NAME, remove_checkpoints
 from ..training.recipe import Recipe, load_recipe
 from ..training.run import train
@@ -24,6 +27,8 @@ from ..training.splits import load_questions_of, needs_of
 from .statistics import paired_interval
 from .study import Row, Study, load_study
 from .tables import latex_table, markdown_table
+
+_VECTOR_FILES = (".bin", ".vec", ".txt", ".gz", ".npz")
 
 
 class _Run(NamedTuple):
@@ -35,20 +40,34 @@ def run_name(recipe: Recipe) -> str:
     """From all its settings. So studies share runs, and a changed row is run anew."""
     defaults = asdict(Recipe())
     stated = {name: value for name, value in asdict(recipe).items() if value != defaults[name]}
+    if (model := ARCHITECTURES[recipe.architecture]).is_variant():
+        stated["code"] = inspect.getsource(sys.modules[model.__module__])
     return f"{recipe.architecture}-{sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()[:10]}"
 
 
 def _run_of(study: Study, settings: Mapping[str, Any], output: Path) -> _Run:
     typed = {name: value if isinstance(value, str) else json.dumps(value) for name, value in settings.items()}
     recipe = load_recipe(study.recipe, typed)
+    for file in (recipe.word_vectors, recipe.processor.get("token_vectors")):
+        if file and file.endswith(_VECTOR_FILES) and not Path(file).is_file():
+            raise InputError(f"{file}: no such file. Add it, or give this row a `skip`.")
     return _Run(recipe, output / "runs" / run_name(recipe))
 
 
+def _layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for layer in layers:
+        if "num_train_epochs" in layer:
+            settings.pop("max_steps", None)  # it would overrule them
+        settings |= layer
+    return settings
+
+
 def _runs(study: Study, row: Row, seed: int, overrides: Mapping[str, str], output: Path) -> list[_Run]:
-    settings = {**study.settings, **overrides, **row.settings, "seed": seed}
+    settings = _layered(study.settings, overrides, row.settings, {"seed": seed})
     if not row.pretraining:
         return [_run_of(study, settings, output)]
-    first = _run_of(study, {**settings, **row.pretraining, **overrides}, output)
+    first = _run_of(study, _layered(settings, row.pretraining), output)
     second = _run_of(study, settings, output).recipe
     second.model, second.backbone, second.config, second.processor = str(first.folder), None, {}, {}
     return [first, _Run(second, first.folder.with_name(run_name(replace(second, model=first.folder.name))))]
@@ -83,9 +102,10 @@ def _cells(scores: np.ndarray, reference: np.ndarray, questions: list[Question])
 def compare(source: str, output: Path, overrides: Mapping[str, str], seeds: list[int], split: str | None) -> str:
     """Run a study, write its tables into `output`, and return the Markdown one."""
     name, study = load_study(source)
+    is_main = int(os.environ.get("RANK", 0)) <= 0
     if unknown := set(overrides) & {"seed", "output_dir"}:
         raise InputError(f"--{min(unknown)} is set by the study. Give --seeds or --output.")
-    recipe = _run_of(study, {**study.settings, **overrides}, output).recipe
+    recipe = _run_of(study, _layered(study.settings, overrides), output).recipe
     splits = load_questions_of(recipe)
     split = split or ("test" if splits.get("test") else "dev")
     if not splits.get(split):
@@ -104,7 +124,8 @@ def compare(source: str, output: Path, overrides: Mapping[str, str], seeds: list
             say(f"\n{row_name}, seed {run.recipe.training['seed']}: {run.folder}")
             with located(f"{source}, row {row_name!r}"), redirect_stdout(sys.stderr):  # stdout is for the table
                 train(run.recipe, run.folder, store=output / "-".join(["scenes", *needs_of(run.recipe).parts]))
-            remove_checkpoints(run.folder)
+            if is_main:
+                remove_checkpoints(run.folder)
         files = [runs[-1].folder / f"answers-{split}.json" for runs in plan]
         scores[row_name] = _scores(files, splits[split], recipe.aggregate)
 
@@ -120,6 +141,8 @@ def compare(source: str, output: Path, overrides: Mapping[str, str], seeds: list
         "95% paired bootstrap intervals over pictures."
     )
     markdown = markdown_table(study.title or name, table, caption)
+    if not is_main:
+        return ""
     write_text(output / f"{name}.md", markdown)
     write_text(output / f"{name}.tex", latex_table(study.title or name, table, caption))
     return markdown

@@ -13,7 +13,7 @@ STUDIES = Path(__file__).parent / "studies"
 
 
 class Row(BaseModel, extra="forbid", coerce_numbers_to_str=True):
-    """docs/baselines.md describes each field."""
+    """docs/studies.md describes each field."""
 
     name: str
     settings: dict[str, Any] = {}
@@ -47,7 +47,7 @@ def load_study(source: str) -> tuple[str, Study]:
         except ValidationError as error:
             first = error.errors()[0]
             place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"]) or "the study"
-            raise InputError(f"{place}: {first['msg']}. See docs/baselines.md.") from None
+            raise InputError(f"{place}: {first['msg']}. See docs/studies.md.") from None
         names_given = [row.name for row in study.rows]
         if len(set(names_given)) < len(names_given):
             raise InputError("two rows have the same name. Rename one.")

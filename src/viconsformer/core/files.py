@@ -75,6 +75,12 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
+def stamp(folder: Path) -> list[tuple[str, int, int]]:
+    """Changes if one of the folder's own files does."""
+    files = (path for path in sorted(folder.glob("[!.]*")) if path.is_file())
+    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+
+
 def write_text(path: Path, text: str) -> None:
     with writing(path) as file:
         file.write(text.encode())

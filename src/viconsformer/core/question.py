@@ -17,6 +17,12 @@ class Question(NamedTuple):
     file_name: str = ""
 
 
+def plain_id(text: str) -> str:
+    """pandas and spreadsheets turn the id 7 into 7.0."""
+    text = text.strip()
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
+
+
 def question_words(question: str, lower_case: bool = True) -> list[str]:
     """A question's words, without the closing mark that people type or leave out at will."""
     if not isinstance(question, str):

@@ -73,7 +73,7 @@ def _common_length(**columns: Any) -> int:
 def _check_size(width: Any, height: Any) -> None:
     for name, value in (("width", width), ("height", height)):
         if value is not None and not (isinstance(value, Real) and 0 < float(value) < inf):
-            raise InputError(f"{name} is {value!r}. Give the picture's {name} in pixels.")
+            raise InputError(f"{name} is {value!r}. Give the picture's {name} in pixels, as a number.")
 
 
 def _as_json(record: Mapping[str, Any], features: bool) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from .errors import InputError, located
+from .question import Question
 from .scene import Scene
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif", ".avif")
@@ -25,7 +26,7 @@ def picture_key(name: object) -> str:
     return numbered[1] if numbered else key
 
 
-def _folders_agree(first: str, second: str) -> bool:
+def folders_agree(first: str, second: str) -> bool:
     """Whether the folders of one path end in those of the other. 2024/a.jpg is not 2025/a.jpg."""
     folders = (reversed(PurePosixPath(path).parts[:-1]) for path in (first, second))
     return all(a == b for a, b in zip(*folders, strict=False))
@@ -45,7 +46,7 @@ class PictureIndex:
         wanted = file_name if file_name and self.by_file else str(image_id)
         found = self.names.get(picture_key(wanted), [])
         if "/" in (path := _plain(wanted)):
-            found = [name for name in found if _folders_agree(_plain(name), path)]
+            found = [name for name in found if folders_agree(_plain(name), path)]
         if len(found) > 1:
             found = (
                 [name for name in found if _plain(name) == path]
@@ -92,6 +93,17 @@ class SceneSet(Mapping[str, Scene]):
             raise InputError(f"{self.name}: no scene for picture {file_name or image_id!r}. Add one.")
         with located(f"{self.name}, image {image_id}"):
             return join_scenes(parts) if parts else self._empty
+
+    def count_missing(self, questions: Sequence[Question]) -> int:
+        """Count the questions whose picture has no scene, or refuse them where that cannot mean "nothing was found"."""
+        missing = [question for question in questions if not self.has(question.image_id, question.file_name)]
+        if missing and (not self.allow_missing or len(missing) > max(len(questions) / 2, 20)):
+            first = missing[0]
+            raise InputError(
+                f"{self.name}: no scene for picture {first.image_id!r} of question {first.id} ({len(missing)} of "
+                f'{len(questions)} questions lack one). Add a line for it, with "texts": [] if nothing was found.'
+            )
+        return len(missing)
 
     def __getitem__(self, image_id: object) -> Scene:
         if not self.has(image_id) and not self.allow_missing:

@@ -1,10 +1,14 @@
 """Finding every fault of a data set in one go."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..core.errors import InputError, collected, located
+from ..core.needs import feature_size
 from ..core.question import Question, question_words
+from ..core.scene import Scene
 from ..core.scene_set import PictureIndex, SceneSet
 from .pictures import list_pictures, locate_pictures
 from .questions import has_answers, read_question_file
@@ -16,13 +20,22 @@ Faults = list[InputError]
 
 def _check_questions(file: object, questions: Sequence[Question], split: str, faults: Faults) -> None:
     labelled = has_answers(questions)
-    if questions and not labelled and split in ("train", "dev"):
+    if questions and not labelled and re.search("train|dev|val", split.lower()):
         faults.append(InputError(f"{file}: its answers are hidden or missing. Give a file with the answers."))
     for question in questions:
         with collected(faults), located(f"{file}, question {question.id}"):
             question_words(question.question)
             if labelled and not question.answers:
                 raise InputError("it has no answer. Add one.")
+
+
+def _check_widths(scene: Scene, widths: dict[str, int]) -> None:
+    parts: dict[str, Any] = {"text": (scene.texts, scene), "regions": (scene.regions,) * 2, "grid": (scene.grid,) * 2}
+    for part, (entries, holder) in parts.items():
+        if len(entries) and (width := feature_size(holder.features)) != widths.setdefault(part, width):
+            raise InputError(
+                f"its scene has {width} features of {part}, and earlier ones {widths[part]}. Extract all alike."
+            )
 
 
 def _picture_checker(images: Path, faults: Faults) -> Callable[[Question], bool]:
@@ -60,15 +73,18 @@ def check_data_set(
         with collected(faults):
             splits[split] = read_question_file(file, faults)
             _check_questions(file, splits[split], split, faults)
-    seen = set()
+    seen, widths = set(), dict[str, int]()
     for split, questions in splits.items():
+        if scenes.allow_missing and not has_picture:
+            with collected(faults):
+                scenes.count_missing(questions)
         for question in questions:
             if (picture := (question.image_id, question.file_name)) in seen:
                 continue
             seen.add(picture)
             with collected(faults), located(f"{files[split]}, question {question.id}"):
                 if scenes.has(*picture):
-                    scenes.find(*picture)
+                    _check_widths(scenes.find(*picture), widths)
                 elif not (has_picture(question) if has_picture else scenes.allow_missing):
                     raise InputError(f"no picture or sound scene for {picture[1] or picture[0]!r}. Add it.")
     return splits, scenes, faults

@@ -1,21 +1,25 @@
 """Running extractors over many pictures, into a feature store."""
 
 import os
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 from tqdm.auto import tqdm
 
 from ..core.errors import InputError
+from ..core.files import stamp
 from ..core.messages import say
 from ..core.needs import SceneNeeds, can_run
 from ..core.question import Question
 from ..core.scene import Scene
-from ..core.scene_set import SceneSet
+from ..core.scene_set import PictureIndex, SceneSet
 from ..extractors.devices import best_device, usable_cores
 from ..extractors.reader import SceneReader, extractors_for
-from .pictures import PictureFile, locate_pictures, pictures_asked_about
+from .pictures import PictureFile, list_pictures, locate_pictures, pictures_asked_about
+from .progress import digest
 from .scenes import load_scenes
 from .store import FeatureStore, is_store
 
@@ -29,6 +33,29 @@ def raise_faults(faults: Sequence[InputError], store: Path) -> None:
         raise InputError(
             f"{len(faults)} files could not be read. The rest are in {store}; mend these and run again.{listed}"
         )
+
+
+def _version(extractors: Mapping[str, str]) -> str:
+    """What is added to a picture's fingerprint, so that it is read again if an extractor in a local folder changes."""
+    local = [stamp(Path(name)) for name in extractors.values() if Path(name).is_dir()]
+    return f" {digest(local)}" if local else ""
+
+
+def refuse_stale(scenes: SceneSet, root: Path) -> None:
+    """Where a data set's folder holds both a store and its pictures, check that they still agree."""
+    stores = [source for source, _ in scenes.sources if isinstance(source, FeatureStore)]
+    pictures = list_pictures(root) if stores else []
+    for store in (store for store in stores if all(can_run(*entry) for entry in store.extractors.items())):
+        marks, index = store.fingerprints(), PictureIndex(list(store))
+        found = defaultdict(set)
+        for picture in pictures:
+            with suppress(InputError):  # a name that fits several is no proof of a change
+                found[index.find(picture.name)].add(picture.fingerprint())
+        for name, mark in marks.items():
+            if name in found and mark.partition(" ")[0] not in found[name]:
+                raise InputError(
+                    f"{store.path}: {name} has changed since. Run `viconsformer extract` into this store again."
+                )
 
 
 def extract(
@@ -47,11 +74,12 @@ def extract(
     store, reader = FeatureStore.open_or_create(path, extractors), SceneReader(extractors, device)
     rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
     size = max(_PICTURES_IN_A_FILE, 2 * usable_cores())
+    version = _version(extractors)
     faults = [] if unread is None else unread
     for share in [*range(rank, processes), *range(rank)]:
         with FileLock(path / f".share-{share}.lock"):
             store.refresh()
-            marked = [(picture, picture.fingerprint()) for picture in pictures[share::processes]]
+            marked = [(picture, picture.fingerprint() + version) for picture in pictures[share::processes]]
             missing = [(picture, mark) for picture, mark in marked if not store.holds(picture.name, mark)]
             if not missing:
                 continue
@@ -113,7 +141,11 @@ def scenes_with_pictures(
             pictures = pictures_asked_about(asked, locate_pictures(images))
             store = extract(pictures, path, extractors, best_device(), unread)
             # A picture that could not be read may have an older scene in the store.
-            sound = (each.name for each in pictures if not unread or store.holds(each.name, each.fingerprint()))
+            sound = (
+                each.name
+                for each in pictures
+                if not unread or store.holds(each.name, each.fingerprint() + _version(extractors))
+            )
             found.append(store.only(sound))
             read = SceneSet(found[-1])
             lost.update(each for each in asked if unread and not read.has(each.image_id, each.file_name))

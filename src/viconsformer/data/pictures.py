@@ -1,8 +1,10 @@
 """The pictures of a folder or of zip files."""
 
+import os
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -10,7 +12,7 @@ from PIL import Image
 
 from ..core.errors import InputError, located
 from ..core.question import Question
-from ..core.scene_set import PICTURE_SUFFIXES, PictureIndex
+from ..core.scene_set import PICTURE_SUFFIXES, PictureIndex, folders_agree
 from ..extractors.pictures import open_picture
 from .sources import download, is_clutter, is_hub_id, locate, open_zip
 
@@ -61,16 +63,33 @@ def locate_pictures(source: str) -> Path:
     return locate(source)
 
 
+def _file_names(root: Path) -> Iterator[str]:
+    """Linked folders are followed, each once."""
+    seen = set()
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        seen.add(os.path.realpath(folder))
+        subfolders[:] = sorted(name for name in subfolders if os.path.realpath(Path(folder, name)) not in seen)
+        yield from (Path(folder, name).relative_to(root).as_posix() for name in names)
+
+
 def list_pictures(root: Path) -> list[PictureFile]:
     """The pictures in a folder, below it and in its zip files; or those of one zip file."""
     if root.is_file() and _is_picture(root.name):
         return [PictureFile(root.name, root.parent)]
-    names = (path.relative_to(root).as_posix() for path in root.rglob("*"))
-    pictures = [PictureFile(name, root) for name in sorted(filter(_is_picture, names))]
-    unpacked = {PurePosixPath(picture.name).name for picture in pictures}
+    pictures = [PictureFile(name, root) for name in sorted(filter(_is_picture, _file_names(root)))]
+    unpacked = defaultdict(list)
+    for picture in pictures:
+        unpacked[PurePosixPath(picture.name).name].append(picture)
+
+    def is_unpacked(entry: PictureFile) -> bool:
+        return any(
+            folders_agree(loose.name, entry.name) or loose.fingerprint() == entry.fingerprint()
+            for loose in unpacked.get(PurePosixPath(entry.name).name, ())
+        )
+
     for archive in map(open_zip, sorted(root.glob("[!.]*.zip")) if root.is_dir() else [root]):
-        names = (name for name in archive.namelist() if PurePosixPath(name).name not in unpacked)
-        pictures += [PictureFile(name, archive) for name in sorted(filter(_is_picture, names))]
+        entries = (PictureFile(name, archive) for name in sorted(filter(_is_picture, archive.namelist())))
+        pictures += [entry for entry in entries if not is_unpacked(entry)]
     return pictures
 
 

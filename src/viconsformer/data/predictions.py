@@ -2,11 +2,12 @@
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.files import read_json, write_json, write_text
+from ..core.question import plain_id
 from .tables import column_key, read_table
 
 
@@ -25,6 +26,15 @@ def write_predictions(path: Path, answers: Mapping[str, str]) -> None:
     write_text(path, text.getvalue())
 
 
+def _by_id(entries: Iterable[tuple[str, str, str]]) -> dict[str, str]:
+    answers: dict[str, str] = {}
+    for place, key, answer in entries:
+        if (key := plain_id(key)) in answers:
+            raise InputError(f"{place}: the id {key!r} is used twice. Keep one answer.")
+        answers[key] = answer
+    return answers
+
+
 def read_predictions(path: Path) -> dict[str, str]:
     if path.suffix.lower() == ".json":
         content = read_json(path)
@@ -33,12 +43,7 @@ def read_predictions(path: Path) -> dict[str, str]:
         for key, value in content.items():
             if not isinstance(value, str):
                 raise InputError(f'{path}: {key!r} holds {value!r:.40}. Give {{"<question id>": "answer"}}.')
-        return content
+        return _by_id(((str(path), key, value) for key, value in content.items()))
     table = read_table(path, lambda keys: "id" in keys and "answer" in keys, "the headings ID and Answer")
     id_column, answer_column = map([column_key(name) for name in table.header].index, ("id", "answer"))
-    answers: dict[str, str] = {}
-    for line, cells in table.rows:
-        if cells[id_column] in answers:
-            raise InputError(f"{path}, line {line}: the id {cells[id_column]!r} is used twice. Keep one answer.")
-        answers[cells[id_column]] = cells[answer_column]
-    return answers
+    return _by_id((f"{path}, line {line}", cells[id_column], cells[answer_column]) for line, cells in table.rows)

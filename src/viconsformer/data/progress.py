@@ -1,4 +1,4 @@
-"""The answers of a `predict` that has not finished, kept so that it can go on."""
+"""Telling whether a stopped job still has the same input, and keeping the answers of a stopped `predict`."""
 
 import shutil
 from collections.abc import Iterable
@@ -7,22 +7,45 @@ from pathlib import Path
 import xxhash
 
 from ..core.files import read_json, write_json
+from ..core.scene import Scene
+from ..core.scene_set import SceneSet
+from .store import FeatureStore
 
 
-def stamp(*sources: str | Path) -> list[object]:
-    """Changes if any of these files does, or a file in these folders."""
-    paths = (path for source in map(Path, sources) for path in sorted([source, *source.glob("[!.]*")]))
-    return [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.is_file()]
+def digest(*values: object) -> str:
+    return xxhash.xxh3_128_hexdigest(ascii(values).encode())
+
+
+def _scene_digest(scene: Scene) -> str:
+    parts = (scene.regions, scene.grid)
+    arrays = (
+        scene.corners,
+        scene.features,
+        *(each for part in parts for each in (part.boxes, part.features, part.scores)),
+    )
+    numbers = [None if array is None else xxhash.xxh3_64_intdigest(array.tobytes()) for array in arrays]
+    return digest(scene.texts, scene.line_ids, scene.aspect, [part.labels for part in parts], numbers)
+
+
+def scenes_digest(scenes: SceneSet) -> str:
+    return digest(
+        *(
+            (source.extractors, sorted(source.fingerprints().items()))
+            if isinstance(source, FeatureStore)
+            else [(name, _scene_digest(scene)) for name, scene in source.items()]
+            for source, _ in scenes.sources
+        )
+    )
 
 
 class Progress:
     """Each part is filed under a hash of all that its answers depend on, so a changed run never gets old ones."""
 
     def __init__(self, folder: Path, *dependencies: object) -> None:
-        self.folder, self.digest = folder, xxhash.xxh3_128_hexdigest(ascii(dependencies).encode())
+        self.folder, self.digest = folder, digest(*dependencies)
 
     def _file(self, part: Iterable[object]) -> Path:
-        return self.folder / f"{xxhash.xxh3_128_hexdigest(ascii((self.digest, part)).encode())}.json"
+        return self.folder / f"{digest(self.digest, part)}.json"
 
     def read(self, part: Iterable[object]) -> list[str] | None:
         return read_json(self._file(part)) if self._file(part).is_file() else None

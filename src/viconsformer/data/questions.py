@@ -1,14 +1,17 @@
 """Readers of question files."""
 
+import ast
+import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..core.errors import InputError, collected, located
 from ..core.files import Readable, check_unpacked_size, read_json
 from ..core.messages import say
-from ..core.question import Question
+from ..core.question import Question, plain_id
 from ..core.text import split_words
 from .sources import QUESTION_SUFFIXES, find_splits, locate
 from .tables import Table, column_key, read_table
@@ -32,14 +35,14 @@ _COLUMNS = {
         "ảnh",
         "tên ảnh",
     ),
-    "question": ("question", "câu hỏi"),
-    "answer": ("answer", "answers", "trả lời", "câu trả lời", "đáp án"),
+    "question": ("question", "questions", "câu hỏi"),
+    "answer": ("answer", "answers", "label", "trả lời", "câu trả lời", "đáp án"),
     "type": ("type", "qa type", "question type", "loại"),
 }
 _FIELD_OF_COLUMN = {column_key(name): field for field, names in _COLUMNS.items() for name in names}
 _NOT_QUESTIONS = {
     *(key for key, field in _FIELD_OF_COLUMN.items() if field != "type"),
-    *map(column_key, ("stt", "no", "no.", "#", "note", "notes", "ghi chú")),
+    *map(column_key, ("stt", "no", "no.", "#", "note", "notes", "remark", "remarks", "comment", "comments", "ghi chú")),
 }
 
 Records = Iterator[tuple[str, dict[str, Any]]]  # each with the place that a message names
@@ -59,8 +62,8 @@ def _question(record: Mapping[str, Any]) -> Question:
     if not all(isinstance(answer, str) for answer in answers):
         raise InputError(f"its answers are {answers!r:.60}. Write each as a string.")
     return Question(
-        id=_text(record, "id"),
-        image_id=_text(record, "image_id"),
+        id=plain_id(_text(record, "id")),
+        image_id=plain_id(_text(record, "image_id")),
         question=_text(record, "question"),
         answers=tuple(answer.strip() for answer in answers if answer.strip().lower() != HIDDEN_ANSWER),
         type=str(record.get("type") or record.get("QA-type") or "").strip(),
@@ -80,7 +83,7 @@ def _json_records(path: Readable) -> Records:
         raise InputError(f'{path}: "images" is not a list. Give a file of questions, as docs/formats.md describes.')
     if not isinstance(images, dict):
         images = {
-            str(image.get("id")): image.get("filename", image.get("file_name"))
+            plain_id(str(image.get("id"))): image.get("filename", image.get("file_name"))
             for image in images
             if isinstance(image, dict)
         }
@@ -89,7 +92,7 @@ def _json_records(path: Readable) -> Records:
             raise InputError(f"{path}, annotation {number}: found {record!r:.60}. Give an object with a question.")
         yield (
             f"annotation {number}",
-            {"id": str(number - 1), "file_name": images.get(str(record.get("image_id")))} | record,
+            {"id": str(number - 1), "file_name": images.get(plain_id(str(record.get("image_id"))))} | record,
         )
 
 
@@ -97,7 +100,10 @@ def _questions_in(table: Table, taken: set[int]) -> dict[int, str]:
     named = {index: name for index, name in enumerate(table.header) if name and index not in taken}
     if skipped := [name for name in named.values() if column_key(name) in _NOT_QUESTIONS]:
         say(f"These columns are not taken for questions: {', '.join(skipped)}.")
-    return {index: name for index, name in named.items() if name not in skipped}
+    asked = {index: name for index, name in named.items() if name not in skipped}
+    if asked:
+        say(f"Each of these headings is taken for a question: {' | '.join(asked.values())}")
+    return asked
 
 
 def _wide_records(table: Table, image_column: int, asked: dict[int, str]) -> Records:
@@ -130,10 +136,16 @@ def _table_records(path: Readable) -> Records:
         return
     if "question" not in columns:
         raise InputError(f"{path}: no column is headed 'question'. Found: {', '.join(table.header)}.")
+    for key in ("filename", "imagename", "file"):
+        if key in keys and keys.index(key) != columns["image_id"]:
+            columns.setdefault("file_name", keys.index(key))
     for number, (line, cells) in enumerate(table.rows):
-        record = {"id": str(number)} | {field: cells[index] for field, index in columns.items()}
+        record: dict[str, Any] = {"id": str(number)} | {field: cells[index] for field, index in columns.items()}
+        if re.fullmatch(r"""\[['"].*['"]\]""", record.get("answer", "")):  # a list, as pandas saves one
+            with suppress(SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+                record["answer"] = ast.literal_eval(record["answer"])
         if "imgid" in keys and "type" in record:
-            record["type"] = _VIVQA_TYPES.get(record["type"], record["type"])
+            record["type"] = _VIVQA_TYPES.get(plain_id(record["type"]), record["type"])
         yield f"line {line}", record
 
 

@@ -14,6 +14,8 @@ from .store import STORE_MANIFEST, FeatureStore, is_store
 
 
 def _add_line(scenes: dict[str, Scene], line: str, place: str) -> dict[str, Any]:
+    if line.strip() in ("[", "{"):
+        raise InputError(f"{place}: this is indented JSON. Write JSON Lines: one picture's object on each line.")
     record = parse_json(line, place)
     if not isinstance(record, dict) or record.get("image_id") is None:
         raise InputError(f'{place}: no "image_id". Write one object a line, each with its id.')

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from ..core.errors import InputError
@@ -20,6 +21,8 @@ def is_clutter(name: str) -> bool:
 
 def open_zip(path: Path) -> zipfile.ZipFile:
     try:
+        with suppress(UnicodeDecodeError):
+            return zipfile.ZipFile(path, metadata_encoding="utf-8")  # macOS writes UTF-8 names without saying so
         return zipfile.ZipFile(path)
     except zipfile.BadZipFile as error:
         raise InputError(f"{path}: not a whole zip file. Download it again.") from error

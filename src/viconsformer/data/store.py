@@ -103,6 +103,9 @@ class FeatureStore(Mapping[str, Scene]):
         view._places = {name: self._places[name] for name in names}
         return view
 
+    def fingerprints(self) -> dict[str, str]:
+        return {name: place.fingerprint for name, place in self._places.items()}
+
     def holds(self, name: str, fingerprint: str) -> bool:
         return name in self._places and self._places[name].fingerprint == fingerprint
 

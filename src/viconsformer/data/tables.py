@@ -5,13 +5,14 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from datetime import datetime, time
+from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..core.errors import InputError
 from ..core.files import Readable, check_unpacked_size, open_text
-from ..core.text import normalize
+from ..core.text import normalize, strip_accents
+from .cells import cell_text
 
 _ROWS_ABOVE_HEADER = 50
 
@@ -24,33 +25,26 @@ class Table(NamedTuple):
 
 
 def column_key(name: str) -> str:
-    """One key for `Image ID`, `image-id` and `image_id`."""
-    return re.sub(r"[\s_-]+", "", normalize(name))
+    """One key for `Image ID`, `image-id` and `image_id`, and for `Câu hỏi` and `cau hoi`."""
+    return re.sub(r"[\s_-]+", "", strip_accents(normalize(name)))
 
 
 def _csv_rows(path: Readable, text: str, separator: str) -> Rows:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+    # The blank lines at the end make a quotation mark that is never closed span lines, even in the last row.
+    lines = [*io.StringIO(text, newline=""), "\n", "\n"]
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader, line, width = read(lines), 1, 0
     try:
         for row in reader:
+            if reader.line_num > line:  # a stray mark could have swallowed rows
+                list(read(lines[line - 1 : reader.line_num], strict=True))
+            if reader.line_num == len(lines) - 2 and any(row) and len(row) < width and text[-1] not in "\r\n`":
+                raise InputError(f"{path}, line {line}: the last row is cut short. Add its cells, or end the line.")
+            width = len(row) or width
             yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: {error}. Check the quotation marks of that row.") from error
-
-
-def _cell_text(cell: Any) -> str:
-    """A cell as the sheet shows it: 0912345678, 1.50, 25,000, 50%, 8:00."""
-    value, shown = cell.value, cell.number_format or ""
-    if isinstance(value, time):
-        return f"{value.hour:0{2 if 'hh' in shown else 1}}:{value:%M}" + (f":{value:%S}" if value.second else "")
-    if isinstance(value, datetime):
-        return value.strftime("%d/%m/%Y" if value.time() == time() else "%d/%m/%Y %H:%M")
-    if isinstance(value, int | float) and (found := re.match(r"(#,##)?(0+)(?:\.(0+))?(%?)", shown)):
-        grouped, whole, decimals, percent = (part or "" for part in found.groups())
-        width = len(whole) + len(decimals) + bool(decimals)
-        return f"{value * (100 if percent else 1):0{width}{',' if grouped else ''}.{len(decimals)}f}{percent}"
-    return "" if value is None else str(value)
 
 
 def _sheet_rows(path: Readable) -> Rows:
@@ -62,7 +56,7 @@ def _sheet_rows(path: Readable) -> Rows:
         sheet = load_workbook(content, read_only=True, data_only=True).worksheets[0]
         sheet.reset_dimensions()  # some programs state a wrong size, and rows would be lost or made up
         rows = ((number, row) for number, row in enumerate(sheet.iter_rows(), start=1) if row)
-        return iter([(number, list(map(_cell_text, row))) for number, row in rows])
+        return iter([(number, list(map(cell_text, row))) for number, row in rows])
     except InputError:
         raise
     except Exception as error:  # openpyxl lets its zip and XML parsers' errors through
@@ -98,7 +92,7 @@ def read_table(path: Readable, is_header: Callable[[list[str]], bool], wanted: s
                     f"{path}, line {line}: {len(cells)} cells under {len(header)} headings. "
                     "Put quotation marks around a cell that holds the separator."
                 )
-            if any(cells) and row != header:
+            if any(cells) and row != header and row != ["```"]:  # a table copied from a chat ends in a fence
                 body.append((line, (cells + [""] * len(header))[: len(header)]))
         return Table([cell.strip() for cell in header], body)
     raise InputError(f"{path}: no header row. Start the table with {wanted}.")

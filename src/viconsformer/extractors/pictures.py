@@ -73,7 +73,7 @@ def _upright_rgb(picture: Image.Image) -> Image.Image:
 
 
 @cache
-def _register_heic() -> None:
+def register_heic() -> None:
     from pillow_heif import register_heif_opener
 
     register_heif_opener()
@@ -82,7 +82,7 @@ def _register_heic() -> None:
 def _from_file(file: BinaryIO) -> Image.Image:
     formats: tuple[str, ...] = _FORMATS
     if file.read(12)[4:] in _HEIC_BRANDS:
-        _register_heic()
+        register_heic()
         formats += ("HEIF",)
     file.seek(0)
     try:

@@ -28,9 +28,13 @@ def is_on_hub(source: str | None) -> bool:
     return bool(source and _HUB_ID.fullmatch(source) and not Path(source.partition("/")[0]).exists())
 
 
+def is_local(extractor: str) -> bool:
+    return Path(extractor).exists() or (bool(re.search(r"[/\\]", extractor)) and not is_on_hub(extractor))
+
+
 def public_name(source: str) -> str:
     """A Hub id as it is. Of a local path, only the last part."""
-    return source if is_on_hub(source) else PureWindowsPath(source).name
+    return source if is_on_hub(source) else PureWindowsPath(Path(source).resolve()).name
 
 
 @dataclass
@@ -80,7 +84,7 @@ class Card:
 
     def _facts(self) -> dict[str, Any]:
         extractors = {
-            f"Extractor of {part}": public_name(self.needs.extractors.get(part, "")) or "not recorded"
+            f"Extractor of {part}": "not named" if is_local(name := self.needs.extractors.get(part, "")) else name
             for part in self.needs.parts
         }
         sources = {"Started from": self.base_model, "Data": self.data}

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.messages import say
-from .cards import CARD_NAME, for_repository, is_edited, is_on_hub, public_name
+from .cards import CARD_NAME, for_repository, is_edited, is_local, is_on_hub, public_name
 from .stub import STUB_NAME
 
 _WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors(\.index\.json)?")
@@ -20,12 +20,12 @@ def _without_paths(settings: dict[str, Any]) -> dict[str, Any]:
     clean = {name: value for name, value in settings.items() if name not in _PATH_FIELDS}
     if "text_config" in clean:
         clean["text_config"] = _without_paths(clean["text_config"])
-    if clean.get("token_vectors"):
-        clean["token_vectors"] = public_name(clean["token_vectors"])
+    if (vectors := clean.get("token_vectors")) and not is_on_hub(vectors):
+        clean["token_vectors"] = public_name(vectors)
+        say(f"{vectors} is not sent. Whoever loads the model needs it in their working folder.")
     extractors = clean.get("needs", {}).get("extractors", {})
     for part, name in extractors.items():
-        if Path(name).exists() or (re.search(r"[/\\]", name) and not is_on_hub(name)):
-            extractors[part] = ""
+        extractors[part] = "" if is_local(name) else name
     return clean
 
 
@@ -58,15 +58,13 @@ def upload(
     token: str | bool | None = None,
     commit_message: str | None = None,
     revision: str | None = None,
-    keep_card: bool = False,
-    **commit_options: Any,
+    commit_description: str | None = None,
+    create_pr: bool = False,
 ) -> Any:
     """Return the `CommitInfo`, or `None` in a process that is not the main one.
 
     Args:
         private: a new repository is private unless this is false. One that exists stays as it is.
-        keep_card: send a card only if the repository has none.
-        commit_options: `commit_description` or `create_pr`.
     """
     from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 
@@ -83,7 +81,7 @@ def upload(
             card = files[CARD_NAME] = for_repository(files[CARD_NAME].read_bytes(), repo_id)
             if CARD_NAME in there and not is_edited(card):
                 theirs = Path(api.hf_hub_download(repo_id, CARD_NAME, revision=revision)).read_bytes()
-                if keep_card or is_edited(theirs):
+                if is_edited(theirs):
                     del files[CARD_NAME]
         if private and not repository.private:
             raise InputError(f"{repo_id} exists and is public. Make it private on the Hub, or give another name.")
@@ -91,10 +89,19 @@ def upload(
         operations: list[Any] = [CommitOperationAdd(name, content) for name, content in files.items()]
         if any(map(_WEIGHTS.fullmatch, files)):  # or an earlier upload's shards could be loaded in their place
             operations += [
-                CommitOperationDelete(name) for name in there if _WEIGHTS.fullmatch(name) and name not in files
+                CommitOperationDelete(name)
+                for name in there
+                if name not in files and (_WEIGHTS.fullmatch(name) or name == "generation_config.json")
             ]
         message = commit_message or "Upload with viconsformer"
-        return api.create_commit(repo_id, operations, commit_message=message, revision=revision, **commit_options)
+        return api.create_commit(
+            repo_id,
+            operations,
+            commit_message=message,
+            commit_description=commit_description,
+            revision=revision,
+            create_pr=create_pr,
+        )
     except InputError:
         raise
     except Exception as error:  # the client's errors share no base class across its releases

@@ -53,6 +53,22 @@ def judged(found: Answer, config: VQAConfig, min_score: float | None = None) -> 
     return replace(found, score=score)
 
 
+def _answer_batch(
+    model: VQAModel, processor: VQAProcessor, questions: Sequence[str], scenes: Sequence[Scene], options: dict[str, Any]
+) -> list[Answer]:
+    def ask(rows: Sequence[int], **more: Any) -> dict[int, Answer]:
+        inputs = processor([questions[row] for row in rows], [scenes[row] for row in rows], return_tensors="pt")
+        predictions = model.predict(**inputs.to(model.device), **options | more)
+        return {row: processor.to_answer(each, scenes[row]) for row, each in zip(rows, predictions, strict=True)}
+
+    found = ask(range(len(questions)))
+    # "None" is one token, so it can be the likeliest start even where the answers together are likelier.
+    least = getattr(model.config, "min_decline_chance", 0)
+    if unsure := [row for row, each in found.items() if not each.text and each.score < least]:
+        found |= ask(unsure, min_new_tokens=1)
+    return list(found.values())
+
+
 def _answer_each(
     model: VQAModel,
     processor: VQAProcessor,
@@ -73,10 +89,8 @@ def _answer_each(
     ):
         for batch in _batches(lengths, batch_size):
             questions, scenes = zip(*map(example, batch), strict=True)
-            inputs = processor(text=questions, scenes=scenes, return_tensors="pt").to(model.device)
-            predictions = model.predict(**inputs, **options)
-            for index, prediction, scene in zip(batch, predictions, scenes, strict=True):
-                answers[index] = judged(processor.to_answer(prediction, scene), model.config, min_score)
+            found = _answer_batch(model, processor, questions, scenes, options)
+            answers |= {index: judged(each, model.config, min_score) for index, each in zip(batch, found, strict=True)}
             bar.update(len(batch))
     return answers
 

@@ -9,7 +9,7 @@ from torch import nn
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerFast
 
 from ..core.errors import InputError
-from ..core.starters import STARTERS
+from ..core.starters import STARTERS, starter_path
 from ..core.text import strip_accents
 from ..processing.objectives import SENTINELS
 from ..processing.tokenizers import with_letters
@@ -23,12 +23,18 @@ def check_family(config: PreTrainedConfig) -> None:
         raise InputError(f"the backbone is a {config.model_type} model. Give one of: {', '.join(T5_FAMILY)}.")
 
 
-def is_backbone(name: str) -> bool:
-    """Whether a folder or Hub id holds a bare T5. Whoever loads it reports one that cannot be read."""
+def saved_model_type(name: str) -> str | None:
+    """Of a starter, a folder or a Hub id. Whoever loads it reports one that cannot be read."""
     try:
-        return name not in STARTERS and PreTrainedConfig.get_config_dict(name)[0].get("model_type") in T5_FAMILY
+        return PreTrainedConfig.get_config_dict(str(starter_path(name)) if name in STARTERS else name)[0].get(
+            "model_type"
+        )
     except (OSError, ValueError):
-        return False
+        return None
+
+
+def is_backbone(name: str) -> bool:
+    return saved_model_type(name) in T5_FAMILY
 
 
 def is_untied(backbone: PreTrainedModel) -> bool:

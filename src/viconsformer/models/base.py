@@ -1,5 +1,7 @@
 """What every model and config shares."""
 
+import filecmp
+import shutil
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -8,6 +10,7 @@ from typing import Any, ClassVar, Self
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from transformers import PreTrainedConfig, PreTrainedModel
+from transformers.utils import SAFE_WEIGHTS_NAME
 
 from ..core.answer import Prediction
 from ..core.calibration import UNCALIBRATED
@@ -112,10 +115,15 @@ class VQAModel(PreTrainedModel):
             raise InputError("an int8 model has lost its exact weights. Save the model that it was made from.")
         save_and_push(super().save_pretrained, save_directory, options)
 
+    @classmethod
+    def is_variant(cls) -> bool:
+        """Whether this class is a researcher's own."""
+        return not cls.__module__.startswith("viconsformer.")
+
     def card(self, processor: VQAProcessor | None = None) -> Card:
         needs = processor.scene_needs if processor else SceneNeeds(**self.config.scene_needs())
         own = all(not size or can_run(part, needs.extractors.get(part, "")) for part, size in needs.parts.items())
-        return Card(self.config.model_type, needs, own, not type(self).__module__.startswith("viconsformer."))
+        return Card(self.config.model_type, needs, own, self.is_variant())
 
     def push_to_hub(self, repo_id: str, processor: VQAProcessor | None = None, **options: Any) -> Any:
         """Upload this model, and `processor` in the same commit. A new repository is private unless `private=False`."""
@@ -125,9 +133,14 @@ class VQAModel(PreTrainedModel):
             self.save_pretrained(folder, **saving)
             if processor is not None:
                 processor.save_pretrained(folder)
-            write_text(folder / CARD_NAME, self.card(processor).text())
+            # The card of the run that it came from holds only while the weights are that run's.
+            source = Path(self.name_or_path)
+            if (source / CARD_NAME).is_file() and filecmp.cmpfiles(source, folder, [SAFE_WEIGHTS_NAME], False)[0]:
+                shutil.copy(source / CARD_NAME, folder)
+            else:
+                write_text(folder / CARD_NAME, self.card(processor).text())
 
-        return push_saved(save, repo_id, keep_card=True, **options)
+        return push_saved(save, repo_id, **options)
 
     def _init_weights(self, module: nn.Module) -> None:
         # transformers guards torch's initialisers here, so that they leave loaded weights alone.

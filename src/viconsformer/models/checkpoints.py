@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from huggingface_hub.utils import HFValidationError, validate_repo_id
 from safetensors import SafetensorError, safe_open
-from transformers import PreTrainedConfig
-from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
+from transformers import GenerationConfig, PreTrainedConfig
+from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME, cached_file
 
 from ..core.errors import InputError, located
 from ..core.starters import STARTERS, starter_path
@@ -40,6 +40,11 @@ def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, V
             model_class = ARCHITECTURES[model_type]
             model, report = model_class.from_pretrained(name, output_loading_info=True, **config_fields)
             processor = model_class.processor_class.from_pretrained(name, trust_remote_code=False)
+            # transformers goes on with defaults where these are missing or cut short.
+            if not processor.needs:
+                raise OSError("no processor_config.json")
+            if model.can_generate():
+                GenerationConfig.from_pretrained(name)
         except InputError:
             raise
         except (OSError, SafetensorError, UnpicklingError, ValueError, RuntimeError) as error:
@@ -52,6 +57,11 @@ def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, V
                 f"has no weights for {min(report['missing_keys'])}. Keep the settings it was trained with."
             )
     return model, processor
+
+
+def saved_folder(model: VQAModel) -> Path:
+    """Where a model was loaded from; for a Hub id, its place in the cache."""
+    return Path(cached_file(model.name_or_path, CONFIG_NAME)).parent
 
 
 def _read_weight(path: str, key: str) -> torch.Tensor | None:

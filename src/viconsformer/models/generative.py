@@ -43,6 +43,7 @@ class GenerativeConfig(VQAConfig):
         use_pointer: copy from the scene text and the question. Not in the paper.
         selection_loss_weight: the weight of the pointer's loss on which input tokens are in the answer.
         must_copy: decline an answer that has a word which is not in the picture.
+        min_decline_chance: where the model gives "no answer" a lower probability, `answer` takes its best answer.
         embedding_scale: the size of the backbone's embeddings, which added ones have to match.
     """
 
@@ -55,6 +56,7 @@ class GenerativeConfig(VQAConfig):
     use_pointer: bool = False
     selection_loss_weight: float = 1.0
     must_copy: bool = False
+    min_decline_chance: float = 0.0
     embedding_scale: float = 1.0
     is_encoder_decoder: bool = True
 

@@ -59,7 +59,10 @@ class WritingModel(VQAModel, GenerationMixin):
             options.pop(name, None)
         if options.get("max_length") is not None:
             options.setdefault("max_new_tokens", None)  # or the saved default would overrule the caller
-        return options.pop("encoder_outputs") if "encoder_outputs" in options else self.encode(options)
+        if "encoder_outputs" not in options:
+            return self.encode(options)
+        options.pop("attention_mask", None)  # the encoding has its own
+        return options.pop("encoder_outputs")
 
     def _stock_generate(self, encoding: FusedEncoding, *args: Any, **options: Any) -> Any:
         return super().generate(None, *args, encoder_outputs=copy(encoding), attention_mask=encoding.mask, **options)

@@ -12,21 +12,9 @@ from .base import VQAProcessor
 _ENOUGH_TO_TELL = 5  # pictures; fewer may well all be empty
 
 
-def _count_missing_scenes(questions: Sequence[Question], scenes: SceneSet) -> int:
-    """Count the questions whose picture has no scene, or refuse them where that cannot mean "nothing was found"."""
-    missing = [question for question in questions if not scenes.has(question.image_id, question.file_name)]
-    if missing and (not scenes.allow_missing or len(missing) > max(len(questions) / 2, 20)):
-        first = missing[0]
-        raise InputError(
-            f"{scenes.name}: no scene for picture {first.image_id!r} of question {first.id} ({len(missing)} of "
-            f'{len(questions)} questions lack one). Add a line for it, with "texts": [] if nothing was found.'
-        )
-    return len(missing)
-
-
 def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, processor: VQAProcessor) -> None:
     """Raise on the first fault, and tell the user of anything that is left out."""
-    if missing := _count_missing_scenes(questions, scenes):
+    if missing := scenes.count_missing(questions):
         say(f"{name}: {missing} questions are about pictures that {scenes.name} does not list. They have no regions.")
     for question in questions:
         with located(f"{name}, question {question.id}"):

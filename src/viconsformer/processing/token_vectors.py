@@ -46,12 +46,14 @@ class _FromEncoder:
             self.encoder = AutoModel.from_pretrained(name, trust_remote_code=False)
         except (OSError, ValueError) as error:
             raise InputError(f"{name}: no .npz file, and no encoder of that name could be loaded.") from error
+        if self.encoder.config.is_encoder_decoder:
+            self.encoder = self.encoder.get_encoder()
         self.size = self.encoder.requires_grad_(False).config.hidden_size
         self._encode = lru_cache(_QUESTIONS_REMEMBERED)(self._run)
 
     def _run(self, text: str) -> np.ndarray:
         inputs = self.tokenizer(text, truncation=True, split_special_tokens=True, return_tensors="pt")
-        return self.encoder(**inputs).last_hidden_state[0].float().numpy()
+        return self.encoder(inputs["input_ids"]).last_hidden_state[0].float().numpy()
 
     def check(self, question: str) -> None:
         """An encoder reads any question."""

@@ -25,6 +25,13 @@ from .recipe import Recipe
 
 RECIPE_NAME = "resolved-recipe.yaml"
 _UNFINISHED = "unfinished-recipe.yaml"  # takes the other name when the model is saved
+_DATA = ".data-digest"
+_NOT_IN_EVERY_RUN = (
+    "answers-test.json",
+    "answers-dev.json",
+    "answers-dev-before-training.json",
+    "generation_config.json",
+)
 # torch, safetensors and tokenizers each report a failed write as an error of their own.
 _FAILED_WRITE = re.compile(
     r"No space left|File too large|quota exceeded|unexpected pos|file write failed|Error while serializing"
@@ -62,7 +69,10 @@ def _recipe_text(recipe: Recipe) -> str:
 
 
 def _checkpoints(output: Path) -> list[Path]:
-    return sorted(output.glob("checkpoint-[0-9]*"), key=lambda path: (len(path.name), path.name))
+    found = (
+        path for path in output.glob("checkpoint-*") if re.fullmatch(r"checkpoint-\d+", path.name) and path.is_dir()
+    )
+    return sorted(found, key=lambda path: (len(path.name), path.name))
 
 
 def _is_whole(checkpoint: Path) -> bool:
@@ -77,24 +87,38 @@ def _is_whole(checkpoint: Path) -> bool:
 def checkpoint_to_resume(output: Path, recipe: Recipe, overwrite: bool) -> Path | None:
     """Check that `output` may be written to. If a run of the same recipe stopped there, give its last checkpoint."""
     whole = [checkpoint for checkpoint in _checkpoints(output) if _is_whole(checkpoint)]
+    unfinished = output / _UNFINISHED
+    is_repeated = unfinished.is_file() and unfinished.read_text(encoding="utf-8") == _recipe_text(recipe)
     if asked := recipe.training.get("resume_from_checkpoint"):
         named = whole[-1:] if asked is True else [Path(asked)]
         if not named or not _is_whole(named[0]):
             raise InputError(f"{output if asked is True else asked}: no whole checkpoint to resume from. Start anew.")
         if named[0].resolve().parent != output.resolve():
+            if is_repeated and whole:
+                return whole[-1]
             checkpoint_to_resume(output, Recipe(), overwrite)
         return named[0]
-    unfinished = output / _UNFINISHED
-    if unfinished.is_file() and unfinished.read_text(encoding="utf-8") == _recipe_text(recipe):
+    if is_repeated:
         return whole[-1] if whole else None
     if not overwrite and (output / CONFIG_NAME).exists():
         raise InputError(f"{output}: it already holds a model. Give another --output, or add --overwrite.")
-    if not overwrite and whole:
+    if not overwrite and (whole or (_checkpoints(output) and not unfinished.exists())):
         raise InputError(
             f"{output}: it holds an unfinished run with other settings. Repeat that command to resume it, "
             "give another --output, or add --overwrite."
         )
     return None
+
+
+def data_has_changed(output: Path, data: str, overwrite: bool) -> bool:
+    """Since the unfinished run in `output` began. Without `overwrite`, that is an error."""
+    changed = (output / _DATA).is_file() and (output / _DATA).read_text(encoding="utf-8") != data
+    if changed and not overwrite:
+        raise InputError(
+            f"{output}: the data has changed since this run was stopped. To start anew, add --overwrite; "
+            "to go on with the new data, add --resume_from_checkpoint."
+        )
+    return changed
 
 
 def finished_weights(checkpoint: Path, keep_best: bool) -> Path | None:
@@ -129,10 +153,11 @@ def remove_checkpoints(output: Path, keep_whole: bool = False) -> None:
         shutil.rmtree(checkpoint)
 
 
-def begin_run(output: Path, recipe: Recipe, resuming: bool) -> None:
+def begin_run(output: Path, recipe: Recipe, data: str, resuming: bool) -> None:
     remove_checkpoints(output, keep_whole=resuming)
     for draft in output.glob(".saving-*"):
         shutil.rmtree(draft)
+    write_text(output / _DATA, data)
     write_text(output / _UNFINISHED, _recipe_text(recipe))
 
 
@@ -140,8 +165,10 @@ def save_whole(output: Path, save: Callable[[Path], Any]) -> None:
     """Let `save` write beside `output`'s files, then move its files in. The config, which marks a model, goes last."""
     with TemporaryDirectory(dir=output, prefix=".saving-") as draft:
         save(Path(draft))
-        (output / CONFIG_NAME).unlink(missing_ok=True)
+        for name in (CONFIG_NAME, *_NOT_IN_EVERY_RUN):
+            (output / name).unlink(missing_ok=True)
         for file in sorted(Path(draft).iterdir(), key=lambda file: file.name == CONFIG_NAME):
             shutil.copymode(output / _UNFINISHED, file)  # safetensors would keep its file from other users
             file.replace(output / file.name)
     (output / _UNFINISHED).replace(output / RECIPE_NAME)
+    (output / _DATA).unlink()

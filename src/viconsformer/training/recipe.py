@@ -19,7 +19,7 @@ from ..core.messages import say
 from ..data.augmentation import Augmentation
 from ..metrics.open_ended import OPEN_ENDED
 from ..models import ARCHITECTURES
-from ..models.backbone import is_backbone
+from ..models.backbone import is_backbone, saved_model_type
 from ..models.generative import GenerativeVQAModel
 from ..processing.objectives import OBJECTIVES
 
@@ -32,7 +32,7 @@ _SET_BY_THE_RUN = {
 }
 _SECTION = re.compile(r"(with\.\w+\.)?(config(\.text_config)?|processor|augmentation|generation|training)|with(\.\w+)?")
 _RANGES = {
-    r"dropout|smoothing|^augmentation|dev_share|min_score": (0, 1),
+    r"dropout|smoothing|^augmentation|dev_share|min_score|chance": (0, 1),
     r"batch_size|ensemble_size|patience|^processor|num_beams|max_new_tokens": (1, inf),
     r"heads|\.d_|(hidden|intermediate|vector|vocab)_size|longest_": (
         1,
@@ -67,6 +67,7 @@ class Recipe:
     max_device_batch_size: int = 32
     group_by_length: bool = True
     patience: int = 5
+    fast: bool | None = None
     push_to_hub: bool = False
     hub_model_id: str | None = None
     hub_private_repo: bool | None = None
@@ -202,9 +203,12 @@ def _checked(name: str, value: Any, kind: Any) -> Any:
 
 def _fitting(stated: Mapping[str, Any], architecture: str, known: Mapping[str, Any]) -> dict[str, Any]:
     """Apply the recipe's `with` section for this architecture, and leave out the fields that only others have."""
-    own = f"with.{architecture}."
+    kinds = ARCHITECTURES[architecture].__mro__
+    owners = [f"with.{name}." for kind in reversed(kinds) for name, model in ARCHITECTURES.items() if model is kind]
     general = [(name, value) for name, value in stated.items() if not name.startswith("with.")]
-    special = [(name.removeprefix(own), value) for name, value in stated.items() if name.startswith(own)]
+    special = [
+        (name.removeprefix(own), value) for own in owners for name, value in stated.items() if name.startswith(own)
+    ]
     values, left_out = {}, []
     for name, value in general + special:
         try:
@@ -219,11 +223,23 @@ def _fitting(stated: Mapping[str, Any], architecture: str, known: Mapping[str, A
     return values
 
 
+def _architecture(stated: Mapping[str, Any], overrides: Mapping[str, str]) -> str:
+    """A checkpoint to fine-tune brings its own."""
+    asked = str(overrides.get("architecture", stated.get("architecture", Recipe.architecture)))
+    model = overrides.get("model", None if "backbone" in overrides else stated.get("model"))
+    saved = saved_model_type(str(model)) if model and model != "null" else None
+    if saved not in ARCHITECTURES:
+        return asked
+    if "architecture" in overrides and asked != saved:
+        raise InputError(f"{model} is a {saved} model, not {asked}. Leave out --architecture, or give --model null.")
+    return str(saved)
+
+
 def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Recipe:
     """Read a recipe by its name or path. `overrides` are as typed on a command line, by bare or dotted name."""
     overrides = overrides or {}
     stated = _read(source)
-    architecture = overrides.get("architecture", stated.get("architecture", Recipe.architecture))
+    architecture = _architecture(stated, overrides)
     known = _known_fields(architecture)
     with located(source):
         values = _fitting(stated, architecture, known)
@@ -249,7 +265,7 @@ def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Reci
         for section in sections:
             branch = branch.setdefault(section, {})
         branch[last] = value
-    recipe = Recipe(**tree)
+    recipe = Recipe(**tree | {"architecture": architecture})
     if recipe.model and is_backbone(recipe.model):
         recipe.backbone, recipe.model = recipe.model, None
     _check_combination(recipe)

@@ -18,6 +18,7 @@ from ..core.question import Question
 from ..core.text import normalize
 from ..data.augmentation import Augmentation, Augmenter
 from ..data.predictions import write_predictions
+from ..data.progress import digest, scenes_digest
 from ..hub.uploading import upload
 from ..metrics import format_scores, score_questions
 from ..metrics.open_ended import require_scorers
@@ -34,7 +35,7 @@ from .arguments import training_arguments
 from .card import write_card
 from .departures import departures
 from .examples import EpochExamples
-from .output import begin_run, check_fits, checkpoint_to_resume, finished_weights, holding, save_whole
+from .output import begin_run, check_fits, checkpoint_to_resume, data_has_changed, finished_weights, holding, save_whole
 from .recipe import Recipe
 from .splits import Splits, load_splits
 from .starting import start_model
@@ -82,7 +83,7 @@ def _examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int
     if recipe.group_by_length:
         lengths = [processor.length(each.question, scenes.find(each.image_id, each.file_name)) for each in questions]
     augmentation = Augmentation(**recipe.augmentation)
-    augmenter = Augmenter(augmentation, questions, scenes) if augmentation else None
+    augmenter = Augmenter(augmentation, questions, scenes) if augmentation and recipe.objective == "answering" else None
     return EpochExamples(questions, scenes, recipe.batch_size, seed, lengths, augmenter)
 
 
@@ -118,12 +119,16 @@ def _train(recipe: Recipe, output: Path, overwrite: bool, store: Path, options: 
         require_scorers()
     # This may extract pictures for hours, so it comes before the arguments, which start the process group.
     splits = load_splits(recipe, store)
+    data = digest(splits.train, splits.dev, scenes_digest(splits.scenes))
+    if checkpoint and not recipe.training.get("resume_from_checkpoint") and data_has_changed(output, data, overwrite):
+        checkpoint = None
     arguments = training_arguments(recipe, output)
     set_seed(arguments.seed)
     with _refusing_bad_settings():
         model, processor = start_model(recipe, splits)
         if recipe.objective == "layout":
             processor = processor.replace(tokenizer=add_sentinels(model.backbone, processor.tokenizer))
+    model.set_fast(recipe.fast)
     if checkpoint:
         check_fits(checkpoint, model, processor)
     if recipe.paper:
@@ -165,7 +170,7 @@ def _train(recipe: Recipe, output: Path, overwrite: bool, store: Path, options: 
     )
     trainer.accelerator.wait_for_everyone()
     if arguments.should_save:
-        begin_run(output, recipe, resuming=checkpoint is not None)
+        begin_run(output, recipe, data, resuming=checkpoint is not None)
     trainer.accelerator.wait_for_everyone()
     results = {}
     if recipe.model and answering:

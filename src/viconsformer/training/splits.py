@@ -12,6 +12,7 @@ from ..data.questions import has_answers, read_question_file, require_answers
 from ..data.scenes import load_scenes, scene_sources
 from ..data.sources import QUESTION_SUFFIXES, find_splits, locate
 from ..data.splits import split_off_dev
+from ..data.store import is_store
 from ..data.synthetic import make_data_set
 from ..models import ARCHITECTURES
 from ..models.checkpoints import load_checkpoint
@@ -54,7 +55,12 @@ def _scenes(recipe: Recipe, root: Path, questions: list[Question], spare_store: 
     if not sources and not images:
         images = str(root.parent if root.name.lower().endswith(QUESTION_SUFFIXES) else recipe.data)
     if not images:
-        return load_scenes(*sources)
+        scenes = load_scenes(*sources)
+        if not recipe.scenes and any(is_store(Path(source)) for source in sources):
+            from ..data.extraction import refuse_stale
+
+            refuse_stale(scenes, root if root.is_dir() else root.parent)
+        return scenes
     from ..data.extraction import scenes_with_pictures
 
     return scenes_with_pictures(questions, sources, images, needs_of(recipe), spare_store)[0]

@@ -77,9 +77,6 @@ def _start_t5(model_class: Any, backbone: str | None, texts: list[str], settings
         sizes = settings.pop("text_config", {})
         settings["text_config"] = {name: value for name, value in sizes.items() if name == "dropout_rate"}
         return model_class.from_backbone(backbone, texts, **settings)
-    if getattr(model_class.config_class, "freeze_backbone", False) and "freeze_backbone" not in settings:
-        say("freeze_backbone is off: a T5 with random weights has to learn.")
-        settings["freeze_backbone"] = False
     return model_class.from_scratch(texts, **settings)
 
 

@@ -1,6 +1,7 @@
 """`Trainer`, evaluating by answering."""
 
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,20 @@ class VQATrainer(Trainer):
     """Its `eval_dataset` is a list of questions, which it answers as `viconsformer predict` would."""
 
     def __init__(self, scenes: SceneSet, aggregate: str = "best", open_ended: bool = False, **arguments: Any) -> None:
+        # `Trainer` would make a public repository at once, and send its arguments at each save.
+        self.pushes = getattr(arguments.get("args"), "push_to_hub", False)
+        if self.pushes:
+            arguments["args"] = copy(arguments["args"])
+            arguments["args"].push_to_hub = False
         super().__init__(**arguments)
         self.scenes, self.aggregate, self.open_ended = scenes, aggregate, open_ended
         self.model.config.starting_weights = None  # so that it can be evaluated from the first step
+
+    def train(self, *args: Any, **kwargs: Any) -> Any:
+        result = super().train(*args, **kwargs)
+        if self.pushes:
+            self.push_to_hub()
+        return result
 
     def push_to_hub(self, commit_message: str | None = None, **options: Any) -> Any:
         """Upload the model and the processor alone. The stock method also sends the arguments, with their paths."""

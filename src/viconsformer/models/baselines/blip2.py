@@ -1,6 +1,6 @@
 """BLIP-2: a Q-Former's summary of the patches, the question and the scene text, read by a frozen T5."""
 
-from typing import Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -54,6 +54,11 @@ class Blip2ForTextVQA(GenerativeVQAModel):
         self.projection = nn.Linear(size, config.text_config.d_model)
         self.post_init()
         self.train()
+
+    @classmethod
+    def from_scratch(cls, *args: Any, **config_fields: Any) -> tuple[Self, Any]:
+        """A T5 with random weights has to learn, so it is not frozen unless that is asked for."""
+        return super().from_scratch(*args, **{"freeze_backbone": False} | config_fields)
 
     def _init_weights(self, module: nn.Module) -> None:
         if module is self.queries:

@@ -11,6 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid, no
 from transformers.modeling_outputs import MaskedLMOutput
 
 from ...core.answer import Prediction
+from ...core.errors import InputError
 from ...layers.attention import AttentionBlock
 from ...layers.dropout import CheapDropout
 from ...layers.embeddings import start_from_vectors
@@ -184,6 +185,8 @@ class M4CForTextVQA(VQAModel):
 
     @torch.inference_mode()
     def predict(self, **inputs: Any) -> list[Prediction]:
+        if unknown := [name for name, value in inputs.items() if not isinstance(value, Tensor)]:
+            raise InputError(f"M4C decodes greedily, and has no option {unknown[0]}. Leave it out.")
         memory, end = self.read(**inputs), self.config.eos_token_id
         written = torch.zeros_like(inputs["input_ids"][:, :1])
         totals, going = torch.zeros(len(written), device=written.device), written[:, 0] == 0
