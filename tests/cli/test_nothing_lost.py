@@ -169,12 +169,13 @@ def test_a_stopped_run_does_not_go_on_with_other_data(cli, data_folder, tmp_path
 
 
 def test_a_run_leaves_the_users_folders_and_removes_an_earlier_runs_answers(cli, data_folder, tmp_path):
-    for name in ("checkpoint-2024-mine", "checkpoint-7"):
-        write_json(tmp_path / name / "config.json", {})
+    mine = write_json(tmp_path / "checkpoint-2024-mine/config.json", {}).parent
+    assert "Move it away" in cli(*train(data_folder, tmp_path, "--overwrite"), status=1)
+    mine.rename(tmp_path / "checkpoint-7")
     assert "--overwrite" in cli(*train(data_folder, tmp_path), status=1)
     write_json(tmp_path / "answers-test.json", {})
     cli(*train(data_folder, tmp_path, "--overwrite", "--score_test", "false"))
-    assert (tmp_path / "checkpoint-2024-mine/config.json").exists() and not (tmp_path / "answers-test.json").exists()
+    assert not (tmp_path / "answers-test.json").exists()
 
 
 @pytest.mark.parametrize("name", ["processor_config.json", "generation_config.json", "tokenizer.json"])

@@ -86,6 +86,9 @@ def _is_whole(checkpoint: Path) -> bool:
 
 def checkpoint_to_resume(output: Path, recipe: Recipe, overwrite: bool) -> Path | None:
     """Check that `output` may be written to. If a run of the same recipe stopped there, give its last checkpoint."""
+    for path in output.glob("checkpoint-[0-9]*"):
+        if path.is_dir() and path not in _checkpoints(output):
+            raise InputError(f"{path}: Trainer would take this for an old checkpoint, and delete it. Move it away.")
     whole = [checkpoint for checkpoint in _checkpoints(output) if _is_whole(checkpoint)]
     unfinished = output / _UNFINISHED
     is_repeated = unfinished.is_file() and unfinished.read_text(encoding="utf-8") == _recipe_text(recipe)
