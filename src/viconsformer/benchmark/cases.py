@@ -37,6 +37,7 @@ class Settings:
     rounds: int = 3
     batch_size: int = 8
     regions: int | None = None
+    answer_tokens: int | None = None
     model: str = "starter"
     data: str | None = None
     device: str = "cpu"

@@ -73,7 +73,8 @@ def make_work(model: Any, case: Case, side: Side, device: str) -> Callable[[Batc
         if case.model == "trained":
             return model.generate(**batch).tolist()
         # Random weights never stop and never copy.
-        length = dict.fromkeys(("min_new_tokens", "max_new_tokens"), batch["labels"].shape[1])
+        written = (batch["labels"] != IGNORED).sum(dim=1)
+        length = dict.fromkeys(("min_new_tokens", "max_new_tokens"), round(written.float().mean().item()))
         return model.generate(**batch, **length, num_beams=case.num_beams, drafts=False).tolist()
 
     return work

@@ -93,14 +93,15 @@ def _real_batches(settings: Settings) -> list[Batch]:
 
 
 def make_batches(case: Case, settings: Settings) -> list[Batch]:
-    """Each is padded to its longest. For answering, the width of `labels` is the number of tokens to write."""
+    """Each is padded to its longest. For answering, the mean length of `labels` is the number of tokens to write."""
     if case.model == "trained":
         return _real_batches(settings)
     torch.manual_seed(0)
     is_pat, rng = case.model == "pat", Random(0)
     size = _PAT_BATCH if is_pat else settings.batch_size if case.batched else 1
     objects = (settings.regions,) if settings.regions else OBJECTS
-    parts = objects, SCENE_SUBWORDS, QUESTION_WORDS if is_pat else QUESTION_SUBWORDS, ANSWER_SUBWORDS
+    answers = (settings.answer_tokens - 1,) if settings.answer_tokens else ANSWER_SUBWORDS
+    parts = objects, SCENE_SUBWORDS, QUESTION_WORDS if is_pat else QUESTION_SUBWORDS, answers
     lengths = zip(*(_dealt(part, size * -(-8 // size), rng) for part in parts), strict=True)
     examples = [_example(case, *each) for each in lengths]
     return [

@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--rounds", type=positive, help=f"timed turns of each side (default: {Settings.rounds})")
     parser.add_argument("--batch_size", type=positive, help=f"ViConsFormer's (default: {Settings.batch_size})")
     parser.add_argument("--regions", type=positive, help="give each picture this many, in place of real counts")
+    parser.add_argument("--answer_tokens", type=positive, help="give each answer this many, in place of real lengths")
     parser.add_argument("--model", help=f"the trained model that drafts (default: {Settings.model})")
     parser.add_argument("--data", metavar="DIR", help="its dev questions and scenes (default: made-up signs)")
     parser.add_argument("--threads", type=positive, help="default: torch's own")

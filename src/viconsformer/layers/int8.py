@@ -30,7 +30,8 @@ class Int8Linear(nn.Module):
             levels = torch.quantize_per_channel(weight, scales, torch.zeros_like(scales).long(), 0, torch.qint8)
             self.packed = torch.ops.quantized.linear_prepack(levels, None)
         self.bias = None if bias is None else bias.detach().float()
-        self.multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+        multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+        self.multiply = getattr(multiply, "_op", multiply)  # its Python wrapper takes a tenth of a decoding step
 
     def forward(self, inputs: Tensor) -> Tensor:
         scales = inputs.abs().amax(dim=-1, keepdim=True).clamp_(min=_TINY)
