@@ -71,6 +71,8 @@ def test_vitextvqa_goes_from_the_published_files_to_a_scored_model(cli, publishe
 def test_a_sheet_and_photos_fine_tune_the_starter(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["", str(tmp_path), "--count", "6"])
     runpy.run_path(str(ROOT / "examples/make_parcel_photos.py"))
+    sheet = tmp_path / "sheet.csv"  # with headings that the starter cannot know the meaning of
+    sheet.write_text("photo,một,hai,ba,bốn,năm\n" + sheet.read_text("utf-8").partition("\n")[2], "utf-8")
     data = ["--data", tmp_path / "sheet.csv", "--images", tmp_path / "images", "--dev_share", 0.34]
     short = ["--max_steps", 30, "--warmup_steps", 3, "--batch_size", 8]
     printed = cli("train", "finetune", *data, *short, "--output", tmp_path / "run")

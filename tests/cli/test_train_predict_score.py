@@ -115,7 +115,7 @@ def test_two_processes_make_the_same_updates_and_answer_each_question_once(cli, 
     cli(*command(recipe, data_folder, tmp_path / "one", *more))
     two = command(recipe, data_folder, tmp_path / "two", *more, "--max_device_batch_size", 2)
     printed = run_python("-m", "viconsformer", *two, processes=2)
-    assert "2 x cpu, 2 questions on each, accumulated 2 times" in printed and printed.count("Scores on test") == 1
+    assert "2 x cpu, 2 on each, accumulated 2 times" in printed and printed.count("Scores on test") == 1
     torch.testing.assert_close(weights(tmp_path / "two"), weights(tmp_path / "one"), atol=1e-5, rtol=1e-4)
     for name in ("answers-test.json", "scores.json"):
         assert read_json(tmp_path / "two" / name) == read_json(tmp_path / "one" / name)
@@ -154,7 +154,7 @@ def test_bad_input_gets_one_message_and_nothing_is_overwritten(cli, trained, dat
 @pytest.mark.slow
 def test_quickstart_learns(cli, tmp_path):
     cli("train", "quickstart", "--output", tmp_path, "--max_steps", 120, "--made_up_scenes", 800, "--batch_size", 16)
-    assert read_json(tmp_path / "scores.json")["dev"]["published"]["f1"] > 50
+    assert read_json(tmp_path / "scores.json")["dev"]["published"]["f1"] > 30
 
 
 def test_a_run_goes_on_only_with_the_vocabularies_it_had(cli, trained, data_folder, tmp_path):

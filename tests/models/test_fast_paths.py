@@ -111,3 +111,12 @@ def test_an_int8_model_is_not_saved_without_its_weights(tmp_path):
 def test_an_unknown_precision_is_refused():
     with pytest.raises(InputError, match="float32, bf16"):
         with_precision(tiny_pat()[0], "int4")
+
+
+@needs_int8
+def test_int8_keeps_what_a_layer_near_the_identity_has_learnt():
+    model, _ = tiny_viconsformer(text_config=WIDE_T5)
+    model.scene_tokens.weight.data = torch.eye(512) + 0.002 * torch.randn(512, 512)
+    tokens = torch.randn(3, 512)
+    learnt = model.scene_tokens(tokens) - tokens
+    torch.testing.assert_close(with_precision(model, "int8").scene_tokens(tokens) - tokens, learnt, atol=0.01, rtol=0)

@@ -19,6 +19,7 @@ from .configuration_viconsformer import ViConsFormerConfig
 class ViConsFormerForTextVQA(GenerativeVQAModel):
     config_class = ViConsFormerConfig
     block_class = ConstituentBlock
+    unquantized_layers = ("scene_tokens",)  # beside its diagonal of ones, all that it has learnt would round to zero
 
     def __init__(self, config: ViConsFormerConfig, backbone: PreTrainedModel | None = None) -> None:
         super().__init__(config, backbone)
