@@ -82,7 +82,7 @@ def _answer_each(
     lengths = {index: processor.length(*example(index)) for index in indices}
     options = dict(options)
     min_score = options.pop("min_score", None)
-    answers = {}
+    answers: dict[int, Answer] = {}
     with (
         _evaluating(model),
         tqdm(total=len(indices), desc="Answering", leave=False, disable=not progress or None) as bar,

@@ -265,7 +265,8 @@ def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Reci
         for section in sections:
             branch = branch.setdefault(section, {})
         branch[last] = value
-    recipe = Recipe(**tree | {"architecture": architecture})
+    tree["architecture"] = architecture
+    recipe = Recipe(**tree)
     if recipe.model and is_backbone(recipe.model):
         recipe.backbone, recipe.model = recipe.model, None
     _check_combination(recipe)

@@ -58,7 +58,8 @@ class Blip2ForTextVQA(GenerativeVQAModel):
     @classmethod
     def from_scratch(cls, *args: Any, **config_fields: Any) -> tuple[Self, Any]:
         """A T5 with random weights has to learn, so it is not frozen unless that is asked for."""
-        return super().from_scratch(*args, **{"freeze_backbone": False} | config_fields)
+        config_fields.setdefault("freeze_backbone", False)
+        return super().from_scratch(*args, **config_fields)
 
     def _init_weights(self, module: nn.Module) -> None:
         if module is self.queries:
