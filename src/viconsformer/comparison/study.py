@@ -6,8 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from ..core.errors import InputError, located
-from ..core.files import open_text
-from ..training.recipe import parse_yaml
+from ..training.recipe import find_yaml, parse_yaml
 
 STUDIES = Path(__file__).parent / "studies"
 
@@ -35,12 +34,7 @@ class Study(BaseModel, extra="forbid", coerce_numbers_to_str=True):
 
 def load_study(source: str) -> tuple[str, Study]:
     """A study's name and content. Files that it names are found from its own folder."""
-    path = next((path for path in (STUDIES / f"{source}.yaml", Path(source)) if path.is_file()), None)
-    if path is None:
-        names = ", ".join(sorted(path.stem for path in STUDIES.glob("*.yaml")))
-        raise InputError(f"{source}: no such study or file. Give a YAML file, or one of: {names}.")
-    with open_text(path) as file:
-        text = file.read()
+    path, text = find_yaml(source, "study", STUDIES)
     with located(source):
         try:
             study = Study.model_validate(parse_yaml(text))

@@ -140,15 +140,13 @@ def scenes_with_pictures(
         if asked and extractors:
             pictures = pictures_asked_about(asked, locate_pictures(images))
             store = extract(pictures, path, extractors, best_device(), unread)
-            # A picture that could not be read may have an older scene in the store.
-            sound = (
-                each.name
-                for each in pictures
-                if not unread or store.holds(each.name, each.fingerprint() + _version(extractors))
-            )
-            found.append(store.only(sound))
-            read = SceneSet(found[-1])
-            lost.update(each for each in asked if unread and not read.has(each.image_id, each.file_name))
+            if unread:  # a picture that could not be read may have an older scene in the store
+                version = _version(extractors)
+                pictures = [each for each in pictures if store.holds(each.name, each.fingerprint() + version)]
+            found.append(store.only(each.name for each in pictures))
+            if unread:
+                read = SceneSet(found[-1])
+                lost.update(each for each in asked if not read.has(each.image_id, each.file_name))
 
     lacking = [question for question in questions if not given.has(question.image_id, question.file_name)]
     own_parts = set(own.extractors) if own is not None else set()

@@ -15,11 +15,11 @@ def group_mean(states: Tensor, members: Tensor) -> Tensor:
     return weights @ states / weights.sum(dim=-1, keepdim=True).clamp(min=1)
 
 
-def close_gaps(mask: Tensor, *sequences: Tensor, least: int = 0) -> tuple[Tensor, ...]:
+def close_gaps(mask: Tensor, *sequences: Tensor) -> tuple[Tensor, ...]:
     """Move real positions to the left, in order, and return the new mask and sequences.
 
     T5 sees the distance between positions, so padding between two parts would change the answer.
     """
-    order = (~mask).to(torch.int8).argsort(dim=1, stable=True)[:, : max(least, int(mask.sum(dim=1).max()))]
+    order = (~mask).to(torch.int8).argsort(dim=1, stable=True)[:, : int(mask.sum(dim=1).max())]
     rows = torch.arange(len(mask), device=mask.device)[:, None]
     return tuple(sequence[rows, order] for sequence in (mask, *sequences))

@@ -66,12 +66,16 @@ def load_backbone(name: str, overrides: dict[str, Any], **hub_options: Any) -> P
     return backbone
 
 
+def _make_room(backbone: PreTrainedModel, tokenizer: PreTrainedTokenizerFast) -> None:
+    if len(tokenizer) > backbone.config.vocab_size:
+        backbone.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+
+
 @torch.no_grad()
 def fit_tokenizer(backbone: PreTrainedModel, tokenizer: Tokenizer, texts: Iterable[str]) -> PreTrainedTokenizerFast:
     """Add the letters that `tokenizer` lacks, and start the embedding of each near its unaccented letter's."""
     grown, letters = with_letters(tokenizer, texts)
-    if len(grown) > backbone.config.vocab_size:
-        backbone.resize_token_embeddings(len(grown), mean_resizing=False)
+    _make_room(backbone, grown)
     for weight in {backbone.shared.weight, backbone.lm_head.weight}:
         spread = weight[: tokenizer.get_vocab_size()].std(dim=0)
         for letter in letters:
@@ -85,6 +89,5 @@ def fit_tokenizer(backbone: PreTrainedModel, tokenizer: Tokenizer, texts: Iterab
 def add_sentinels(backbone: PreTrainedModel, tokenizer: PreTrainedTokenizerFast) -> PreTrainedTokenizerFast:
     """Pretrained T5s have them already. One that was started from scratch does not."""
     tokenizer.add_tokens(list(SENTINELS), special_tokens=True)
-    if len(tokenizer) > backbone.config.vocab_size:
-        backbone.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    _make_room(backbone, tokenizer)
     return tokenizer

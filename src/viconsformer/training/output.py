@@ -86,10 +86,11 @@ def _is_whole(checkpoint: Path) -> bool:
 
 def checkpoint_to_resume(output: Path, recipe: Recipe, overwrite: bool) -> Path | None:
     """Check that `output` may be written to. If a run of the same recipe stopped there, give its last checkpoint."""
+    checkpoints = _checkpoints(output)
     for path in output.glob("checkpoint-[0-9]*"):
-        if path.is_dir() and path not in _checkpoints(output):
+        if path.is_dir() and path not in checkpoints:
             raise InputError(f"{path}: Trainer would take this for an old checkpoint, and delete it. Move it away.")
-    whole = [checkpoint for checkpoint in _checkpoints(output) if _is_whole(checkpoint)]
+    whole = [checkpoint for checkpoint in checkpoints if _is_whole(checkpoint)]
     unfinished = output / _UNFINISHED
     is_repeated = unfinished.is_file() and unfinished.read_text(encoding="utf-8") == _recipe_text(recipe)
     if asked := recipe.training.get("resume_from_checkpoint"):
@@ -105,7 +106,7 @@ def checkpoint_to_resume(output: Path, recipe: Recipe, overwrite: bool) -> Path 
         return whole[-1] if whole else None
     if not overwrite and (output / CONFIG_NAME).exists():
         raise InputError(f"{output}: it already holds a model. Give another --output, or add --overwrite.")
-    if not overwrite and (whole or (_checkpoints(output) and not unfinished.exists())):
+    if not overwrite and (whole or (checkpoints and not unfinished.exists())):
         raise InputError(
             f"{output}: it holds an unfinished run with other settings. Repeat that command to resume it, "
             "give another --output, or add --overwrite."

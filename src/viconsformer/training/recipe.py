@@ -111,15 +111,21 @@ def _flattened(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
+def find_yaml(source: str, kind: str, shipped: Path, *folders: Path) -> tuple[Path, str]:
+    """The path and text of a shipped recipe or study by its name, or of a file in `folders` or the working one."""
+    candidates = [shipped / f"{source}.yaml", *(folder / source for folder in folders), Path(source)]
+    path = next((path for path in candidates if path.is_file()), None)
+    if path is None:
+        names = ", ".join(sorted(path.stem for path in shipped.glob("*.yaml")))
+        raise InputError(f"{source}: no such {kind} or file. Give a YAML file, or one of: {names}.")
+    with open_text(path) as file:
+        return path, file.read()
+
+
 def _read(source: str, seen: tuple[Path, ...] = ()) -> dict[str, Any]:
     """A recipe's fields by dotted name, over those of the one it `extends`."""
-    candidates = [RECIPES / f"{source}.yaml", *(parent.parent / source for parent in seen[-1:]), Path(source)]
-    path = next((path.resolve() for path in candidates if path.is_file()), None)
-    if path is None:
-        names = ", ".join(sorted(path.stem for path in RECIPES.glob("*.yaml")))
-        raise InputError(f"{source}: no such recipe or file. Give a YAML file, or one of: {names}.")
-    with open_text(path) as file:
-        text = file.read()
+    path, text = find_yaml(source, "recipe", RECIPES, *(child.parent for child in seen[-1:]))
+    path = path.resolve()
     with located(source):
         tree = parse_yaml(text)
         if not isinstance(tree, dict) or path in seen:
@@ -210,11 +216,12 @@ def _fitting(stated: Mapping[str, Any], architecture: str, known: Mapping[str, A
         (name.removeprefix(own), value) for own in owners for name, value in stated.items() if name.startswith(own)
     ]
     values, left_out = {}, []
+    every: dict[str, Any] = {}
     for name, value in general + special:
         try:
             name = _resolve(name, known)
         except InputError:
-            every = {field: kind for other in ARCHITECTURES for field, kind in _known_fields(other).items()}
+            every = every or {field: kind for other in ARCHITECTURES for field, kind in _known_fields(other).items()}
             left_out.append(_resolve(name, every).split(".")[1])
         else:
             values[name] = _checked(name, value, known[name])

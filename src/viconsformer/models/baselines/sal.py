@@ -63,7 +63,8 @@ class SaLForTextVQA(GenerativeVQAModel):
         text = Text.split(self.backbone.shared(input_ids), attention_mask, scene_word_ids)
         scene = self._separated(text.scene, scene_word_ids, inputs)
         fused = join(text.question, text.divider, scene, text.end, *self._objects(inputs))
-        is_text, boxes = close_gaps(scene.mask, inputs["scene_boxes"].repeat_interleave(2, dim=1), least=1)
+        is_text, boxes = close_gaps(scene.mask, inputs["scene_boxes"].repeat_interleave(2, dim=1))
+        boxes = pad(boxes, (0, 0, 0, 1))  # so that a batch without text has a box to look up
         places = (
             torch.arange(fused.mask.shape[1], device=boxes.device) - text.question.mask.sum(dim=1, keepdim=True) - 1
         )
