@@ -13,7 +13,7 @@ import numpy as np
 import torch
 
 from viconsformer import Scene
-from viconsformer.models.checkpoints import load_checkpoint
+from viconsformer.inference.checkpoints import load_checkpoint
 
 parser = ArgumentParser(description=__doc__)
 parser.add_argument("sentences", type=Path)

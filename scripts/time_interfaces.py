@@ -42,9 +42,9 @@ def command(name, *arguments, repeats=1):
 
 def write_data(folder, count):
     """`count` questions, 5 to a picture. A thousand pictures are made up, and repeated under new ids."""
-    from viconsformer.core.files import write_json
-    from viconsformer.data.scenes import write_scenes_file
+    from viconsformer.data.readers.scenes import write_scenes_file
     from viconsformer.data.synthetic import make_data_set
+    from viconsformer.utils.files import write_json
 
     questions, scenes = make_data_set(min(1000, count // 5), 0, questions_each=5)
     repeated = [(at // len(questions), questions[at % len(questions)]) for at in range(count)]

@@ -9,7 +9,7 @@ from stand_in_hub import StandInHub
 
 from viconsformer import Regions
 from viconsformer.cli import main
-from viconsformer.data.scenes import write_scenes_file
+from viconsformer.data.readers.scenes import write_scenes_file
 from viconsformer.data.synthetic import make_data_set
 
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"

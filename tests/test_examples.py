@@ -6,7 +6,7 @@ from accelerate.commands.config.config_args import load_config_from_file
 from helpers import ROOT, read_json, run_python, save_vit5_shaped
 
 from viconsformer import answer, score
-from viconsformer.models.checkpoints import load_checkpoint
+from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.training.arguments import split_batch
 from viconsformer.training.recipe import load_recipe
 

@@ -10,13 +10,13 @@ from helpers import lines_scene, read_json, save_vit5_shaped, scenes, tiny_pat, 
 from PIL import Image
 
 from viconsformer import InputError, Scene, ViConsFormerForTextVQA, VQACollator, answer, load_scenes, pipeline
-from viconsformer.core import files
 from viconsformer.core.errors import InputCutWarning
 from viconsformer.core.question import Question
-from viconsformer.data.pictures import pictures_asked_about
-from viconsformer.data.questions import read_questions
+from viconsformer.data.readers.pictures import pictures_asked_about
+from viconsformer.data.readers.questions import read_questions
 from viconsformer.training.examples import EpochExamples
 from viconsformer.training.recipe import load_recipe
+from viconsformer.utils import files
 
 
 class Payload:

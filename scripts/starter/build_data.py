@@ -17,10 +17,10 @@ from covers import real_covers
 from misreading import Asked, misread
 from wordings import PeoplesWordings, as_typed
 
-from viconsformer.core.files import write_json
 from viconsformer.core.scene import Scene
-from viconsformer.data.scenes import write_scenes_file
+from viconsformer.data.readers.scenes import write_scenes_file
 from viconsformer.data.synthetic import Corpus, make_up
+from viconsformer.utils.files import write_json
 
 # Parcel labels are left out, so that they can show what fine-tuning does.
 KINDS = {"shop": 10, "notice": 5, "prices": 3, "street": 2, "cover": 7}

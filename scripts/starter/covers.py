@@ -12,7 +12,7 @@ from viconsformer import Scene, load_scenes
 from viconsformer.core.question import Question
 from viconsformer.core.scene_set import SceneSet
 from viconsformer.data.augmentation import Augmentation, Augmenter
-from viconsformer.data.questions import read_questions
+from viconsformer.data.readers.questions import read_questions
 from viconsformer.data.synthetic import Corpus, make_up, word_question
 
 VARIATION = Augmentation(

@@ -13,11 +13,11 @@ from random import Random
 from statistics import mean
 
 from viconsformer import answer
-from viconsformer.core.calibration import UNCALIBRATED, fit_calibration
 from viconsformer.data.extraction import scenes_with_pictures
-from viconsformer.data.questions import read_questions
+from viconsformer.data.readers.questions import read_questions
+from viconsformer.inference.calibration import UNCALIBRATED, fit_calibration
+from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.metrics.scores import question_scores
-from viconsformer.models.checkpoints import load_checkpoint
 
 # Only the covers are labelled in full, so a street photo is asked for nothing but a book's fields.
 MAY_LACK = (("author", "publisher", "translator", "phone"), ("author", "publisher", "translator"))

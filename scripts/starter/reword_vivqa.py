@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 from random import Random
 
-from viconsformer.core.files import write_json
 from viconsformer.core.text import normalize, strip_accents
 from viconsformer.training.recipe import load_recipe
 from viconsformer.training.splits import load_questions_of
+from viconsformer.utils.files import write_json
 
 _COLOUR = ("{} màu gì", "{} có màu gì", "{} này màu gì", "{} là màu gì", "{} có màu nào", "{} trong ảnh màu gì vậy")
 _ANIMAL = ("đây là con gì", "trong ảnh có con gì", "con gì đây", "con vật trong hình là con gì", "đó là con vật nào")

@@ -12,10 +12,10 @@ from .core.answer import Answer
 from .core.errors import InputError
 from .core.question import question_words
 from .core.scene import Scene
-from .core.starters import DEFAULT_MODEL
-from .models.answering import BATCH_SIZE, answer
-from .models.checkpoints import load_checkpoint, place_for_answering
+from .inference.answering import BATCH_SIZE, answer
+from .inference.checkpoints import load_checkpoint, place_for_answering
 from .processing.base import is_one_picture
+from .utils.starters import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from .explaining.drawing import Explanation

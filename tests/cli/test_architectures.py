@@ -6,7 +6,7 @@ import pytest
 from helpers import ROOT, read_json, save_vit5_shaped, write_json
 
 from viconsformer import load_questions, load_scenes, pipeline
-from viconsformer.data.scenes import write_scenes_file
+from viconsformer.data.readers.scenes import write_scenes_file
 from viconsformer.models import ARCHITECTURES
 from viconsformer.training.recipe import load_recipe
 

@@ -15,7 +15,7 @@ from viconsformer.cli import main
 from viconsformer.data.synthetic import draw, make_up
 from viconsformer.extractors.ocr import VietnameseOCR
 from viconsformer.extractors.reader import DEFAULT_EXTRACTORS
-from viconsformer.models.checkpoints import load_checkpoint
+from viconsformer.inference.checkpoints import load_checkpoint
 
 pytestmark = pytest.mark.slow
 

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 
 from viconsformer import starter_path
 from viconsformer.cli import predict
-from viconsformer.models import answering
+from viconsformer.inference import answering
 from viconsformer.training import run
 from viconsformer.training.output import holding
 from viconsformer.training.trainer import VQATrainer

@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 
 from viconsformer.cli import main
 from viconsformer.core.answer import Answer
-from viconsformer.models.checkpoints import load_checkpoint
+from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.training.trainer import VQATrainer
 
 SHORT = ["--max_steps", 6, "--batch_size", 8, "--warmup_steps", 0, "--use_cpu", "--bf16", "false"]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from viconsformer.core.calibration import UNCALIBRATED, calibrate, fit_calibration
+from viconsformer.inference.calibration import UNCALIBRATED, calibrate, fit_calibration
 
 
 def test_a_known_overconfidence_is_recovered():

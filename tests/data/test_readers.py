@@ -13,10 +13,10 @@ from helpers import SHARED, needs_shared, write_json
 
 from viconsformer import InputError, load_questions, load_scenes, load_word_vectors
 from viconsformer.core.question import Question
-from viconsformer.data.cells import cell_text
-from viconsformer.data.predictions import read_predictions, write_predictions
-from viconsformer.data.questions import read_questions
-from viconsformer.data.sources import find_splits
+from viconsformer.data.readers.cells import cell_text
+from viconsformer.data.readers.predictions import read_predictions, write_predictions
+from viconsformer.data.readers.questions import read_questions
+from viconsformer.data.readers.sources import find_splits
 from viconsformer.data.splits import split_off_dev
 
 RECORD = {"image_id": 7, "question": "giá bao nhiêu?"}

@@ -11,7 +11,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from viconsformer import InputError, ViConsFormerForTextVQA, normalize
 from viconsformer.core.text import ACCENTED_LETTERS
-from viconsformer.models.checkpoints import load_checkpoint
+from viconsformer.inference.checkpoints import load_checkpoint
 
 ANSWERS = ["Việt Nam", "ướt ẫm ỡm ờ", "20 m² … ½", "中文 ü", "</s> a<pad>b <extra_id_0> <unk>", ACCENTED_LETTERS]
 

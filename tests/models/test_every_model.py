@@ -8,7 +8,7 @@ from helpers import QUESTIONS, batch, read_json, run_python, scenes, tiny_m4c, t
 from transformers import AutoModelForVisualQuestionAnswering, AutoProcessor
 
 from viconsformer import InputError, answer
-from viconsformer.models.checkpoints import load_checkpoint
+from viconsformer.inference.checkpoints import load_checkpoint
 
 FEATURES = {"scene_feature_size": 5, "region_feature_size": 6}
 MODELS = {

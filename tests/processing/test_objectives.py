@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import scenes, tiny_viconsformer
 
-from viconsformer.models.backbone import add_sentinels
+from viconsformer.models.common.backbone import add_sentinels
 from viconsformer.processing.objectives import layout_example, masked_spans, split_ocr_example
 
 

@@ -10,9 +10,9 @@ from typing import Any
 import torch
 
 from ..decoding.settings import Search
-from ..models.checkpoints import load_checkpoint
-from ..models.devices import has_native_bf16
-from ..models.precision import fastest_precision
+from ..inference.checkpoints import load_checkpoint
+from ..inference.devices import has_native_bf16
+from ..inference.precision import fastest_precision
 from .cases import BASELINE, CASES, Case, Settings, Side
 from .memory import peak_megabytes
 from .running import load_side, make_work

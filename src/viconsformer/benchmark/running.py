@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn.functional import pad
 from transformers import AutoModelForVisualQuestionAnswering
 
-from ..models.checkpoints import place_for_answering
-from ..models.fused import Fused
+from ..inference.checkpoints import place_for_answering
+from ..models.common.fused import Fused
 from ..processing.base import IGNORED
 from .cases import BASELINE, Case, Side
 from .workloads import Batch

@@ -9,11 +9,11 @@ import torch
 from torch import Tensor
 
 from ..core.errors import InputError
-from ..data.questions import read_questions
-from ..data.scenes import load_scenes
+from ..data.readers.questions import read_questions
+from ..data.readers.scenes import load_scenes
 from ..data.synthetic import make_data_set
+from ..inference.checkpoints import load_checkpoint
 from ..models import PATConfig, PATForVQA, ViConsFormerConfig, ViConsFormerForTextVQA
-from ..models.checkpoints import load_checkpoint
 from ..processing.base import IGNORED, pad_to_longest
 from .cases import Case, Settings
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..core.errors import InputCutWarning, InputError
-from ..core.escaping import terminal_text
+from ..utils.escaping import terminal_text
 from . import (
     ask,
     benchmark,

@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from ..core.escaping import terminal_text
+from ..utils.escaping import terminal_text
 from .shared import add_model_arguments, answering_options, load_model
 
 
@@ -20,8 +20,8 @@ def run(arguments: Namespace) -> None:
     photo = open_picture(arguments.photo)
 
     from ..extractors.devices import best_device
-    from ..models.answering import answer
-    from ..models.checkpoints import place_for_answering
+    from ..inference.answering import answer
+    from ..inference.checkpoints import place_for_answering
 
     model, processor = load_model(arguments)
     options, device = answering_options(arguments, model), best_device()

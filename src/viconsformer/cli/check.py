@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ..core.errors import InputError
-from ..core.escaping import terminal_text
+from ..utils.escaping import terminal_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ..data.checking import check_data_set
-    from ..data.questions import has_answers
+    from ..data.readers.questions import has_answers
     from ..metrics.errors import is_held, words_of
 
     splits, scenes, faults = check_data_set(arguments.data, arguments.scenes, arguments.images)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..core.optional import require
+from ..utils.optional import require
 from .shared import add_model_arguments, load_pipeline, positive
 
 

@@ -4,9 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.messages import say
-from ..core.optional import require
+from ..utils.logging import get_logger
+from ..utils.optional import require
 from .shared import add_model_arguments, load_pipeline
+
+logger = get_logger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,4 +26,4 @@ def run(arguments: Namespace) -> None:
     if arguments.output.exists() and arguments.output.samefile(arguments.photo):
         raise InputError(f"{arguments.output}: this is the photo itself. Give another --output.")
     load_pipeline(arguments).explain(photo, arguments.question).save(arguments.output)
-    say(f"Wrote {arguments.output}")
+    logger.info(f"Wrote {arguments.output}")

@@ -5,8 +5,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.messages import say
+from ..utils.logging import get_logger
 from .shared import quieten_transformers
+
+logger = get_logger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ..data.extraction import extract
-    from ..data.pictures import list_pictures, locate_pictures
+    from ..data.readers.pictures import list_pictures, locate_pictures
     from ..extractors.devices import best_device
     from ..extractors.reader import DEFAULT_EXTRACTORS, extractors_for
 
@@ -36,7 +38,7 @@ def run(arguments: Namespace) -> None:
     if arguments.model or extractors.keys() - {"text"}:
         quieten_transformers()
     if arguments.model:
-        from ..models.checkpoints import load_checkpoint
+        from ..inference.checkpoints import load_checkpoint
 
         if asked != {"text": "", "regions": None, "grid": None}:
             raise InputError("--model chooses the extractors. Leave out --regions, --grid and --no_text.")
@@ -44,4 +46,4 @@ def run(arguments: Namespace) -> None:
     if not extractors:
         raise InputError("nothing to extract. With --no_text, add --regions or --grid.")
     store = extract(pictures, arguments.output, extractors, arguments.device or best_device())
-    say(f"{arguments.output} holds {len(store)} pictures.")
+    logger.info(f"{arguments.output} holds {len(store)} pictures.")

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..core.messages import say
+from ..utils.logging import get_logger
+
+logger = get_logger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ..data.feature_files import import_features
+    from ..data.readers.feature_files import import_features
 
     store = import_features(arguments.folders, arguments.output)
-    say(f"{arguments.output} holds {len(store)} pictures.")
+    logger.info(f"{arguments.output} holds {len(store)} pictures.")

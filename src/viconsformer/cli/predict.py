@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.files import stamp
-from ..core.messages import say
-from ..data.predictions import check_suffix, read_predictions, write_predictions
+from ..data.readers.predictions import check_suffix, read_predictions, write_predictions
+from ..utils.files import stamp
+from ..utils.logging import get_logger
 from .shared import (
     add_model_arguments,
     add_question_arguments,
@@ -15,6 +15,8 @@ from .shared import (
     positive,
     questions_by_source,
 )
+
+logger = get_logger(__name__)
 
 _QUESTIONS_IN_A_PART = 2048  # a kill loses at most this much work
 
@@ -51,10 +53,10 @@ def run(arguments: Namespace) -> None:
     from accelerate.utils import broadcast_object_list
 
     from ..data.progress import Progress, scenes_digest
-    from ..data.scenes import load_scenes
-    from ..models.answering import answer_data_set
-    from ..models.checkpoints import place_for_answering, saved_folder
-    from ..models.devices import process_state
+    from ..data.readers.scenes import load_scenes
+    from ..inference.answering import answer_data_set
+    from ..inference.checkpoints import place_for_answering, saved_folder
+    from ..inference.devices import process_state
     from ..processing.checks import check_data
 
     model, processor = load_model(arguments)
@@ -83,7 +85,7 @@ def run(arguments: Namespace) -> None:
         (texts,) = broadcast_object_list([progress.read(part) if state.is_main_process else None])
         if texts is None:
             if len(part) < len(questions):
-                say(f"Answering questions {start + 1} to {start + len(part)} of {len(questions)}")
+                logger.info(f"Answering questions {start + 1} to {start + len(part)} of {len(questions)}")
             texts = [
                 each.text for each in answer_data_set(model, processor, part, scenes, arguments.batch_size, **options)
             ]
@@ -93,7 +95,7 @@ def run(arguments: Namespace) -> None:
     if state.is_main_process:
         if answers:
             write_predictions(arguments.output, answers)
-            say(f"Wrote {len(answers)} answers to {arguments.output}")
+            logger.info(f"Wrote {len(answers)} answers to {arguments.output}")
         if not unread:
             progress.remove()
     state.destroy_process_group()

@@ -4,9 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.files import write_text
-from ..core.messages import say
+from ..utils.files import write_text
+from ..utils.logging import get_logger
 from .shared import add_scoring_arguments, answers_to_score
+
+logger = get_logger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,11 +18,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ..data.scenes import load_scenes
+    from ..data.readers.scenes import load_scenes
     from ..explaining.report import analyse, report_page
 
     if arguments.output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{arguments.output}: give a file name that ends in .html.")
     analysis = analyse(*answers_to_score(arguments), load_scenes(*arguments.scenes), arguments.aggregate)
     write_text(arguments.output, report_page(arguments.answers.name, analysis))
-    say("".join(f"{cause}: {count}\n" for cause, count in analysis["counts"].items()) + f"Wrote {arguments.output}")
+    logger.info(
+        "".join(f"{cause}: {count}\n" for cause, count in analysis["counts"].items()) + f"Wrote {arguments.output}"
+    )

@@ -3,8 +3,8 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from ..core.escaping import terminal_text
 from ..metrics import format_scores, score_questions
+from ..utils.escaping import terminal_text
 from .shared import add_scoring_arguments, answers_to_score
 
 

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.messages import say
-from ..core.precisions import PRECISIONS
 from ..core.question import Question
-from ..core.starters import DEFAULT_MODEL, STARTERS
-from ..data.predictions import read_predictions
-from ..data.questions import read_questions, require_answers
+from ..data.readers.predictions import read_predictions
+from ..data.readers.questions import read_questions, require_answers
+from ..utils.logging import get_logger
+from ..utils.precisions import PRECISIONS
+from ..utils.starters import DEFAULT_MODEL, STARTERS
+
+logger = get_logger(__name__)
 
 _SEARCH_OPTIONS = ("num_beams", "max_new_tokens")
 
@@ -47,7 +49,7 @@ def add_model_arguments(parser: ArgumentParser) -> None:
 
 
 def load_model(arguments: Namespace) -> tuple[Any, Any]:
-    from ..models.checkpoints import load_checkpoint
+    from ..inference.checkpoints import load_checkpoint
     from ..models.registry import resolve_architecture
 
     quieten_transformers()
@@ -113,7 +115,7 @@ def answers_to_score(arguments: Namespace) -> tuple[list[str], list[Question]]:
             )
         questions += part
     if extra := len(predictions) - len(questions):
-        say(f"{arguments.answers}: {extra} answers are to other questions, and are not scored.")
+        logger.info(f"{arguments.answers}: {extra} answers are to other questions, and are not scored.")
     return [predictions[question.id] for question in questions], questions
 
 

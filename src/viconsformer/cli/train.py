@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..core.escaping import terminal_text
 from ..metrics import format_scores
+from ..utils.escaping import terminal_text
 from .shared import add_data_arguments, quieten_transformers, recipe_overrides
 
 _ANSWERS_SHOWN = 5
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     overrides = recipe_overrides(arguments)
 
-    from ..models.devices import process_state
+    from ..inference.devices import process_state
     from ..models.registry import resolve_architecture
     from ..training.recipe import load_recipe
     from ..training.run import push_if_asked, train

@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import os
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
@@ -14,19 +13,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.errors import InputError, located
-from ..core.files import write_text
-from ..core.messages import say
 from ..core.question import Question
-from ..data.predictions import read_predictions
+from ..data.readers.predictions import read_predictions
 from ..metrics.scores import question_scores
 from ..models import ARCHITECTURES
 from ..training.output import RECIPE_NAME, remove_checkpoints
 from ..training.recipe import Recipe, load_recipe
 from ..training.run import train
 from ..training.splits import load_questions_of, needs_of
+from ..utils.files import write_text
+from ..utils.logging import get_logger
+from ..utils.ranks import is_main_process
 from .statistics import paired_interval
 from .study import Row, Study, load_study
 from .tables import latex_table, markdown_table
+
+logger = get_logger(__name__)
 
 _VECTOR_FILES = (".bin", ".vec", ".txt", ".gz", ".npz")
 
@@ -102,7 +104,7 @@ def _cells(scores: np.ndarray, reference: np.ndarray, questions: list[Question])
 def compare(source: str, output: Path, overrides: Mapping[str, str], seeds: list[int], split: str | None) -> str:
     """Run a study, write its tables into `output`, and return the Markdown one."""
     name, study = load_study(source)
-    is_main = int(os.environ.get("RANK", 0)) <= 0
+    is_main = is_main_process()
     if unknown := set(overrides) & {"seed", "output_dir"}:
         raise InputError(f"--{min(unknown)} is set by the study. Give --seeds or --output.")
     recipe = _run_of(study, _layered(study.settings, overrides), output).recipe
@@ -121,7 +123,7 @@ def compare(source: str, output: Path, overrides: Mapping[str, str], seeds: list
                 ]
     for row_name, plan in plans.items():
         for run in (run for runs in plan for run in runs if not (run.folder / RECIPE_NAME).exists()):
-            say(f"\n{row_name}, seed {run.recipe.training['seed']}: {run.folder}")
+            logger.info(f"\n{row_name}, seed {run.recipe.training['seed']}: {run.folder}")
             with located(f"{source}, row {row_name!r}"), redirect_stdout(sys.stderr):  # stdout is for the table
                 train(run.recipe, run.folder, store=output / "-".join(["scenes", *needs_of(run.recipe).parts]))
             if is_main:

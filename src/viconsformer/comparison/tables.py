@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..core.escaping import markdown_text
+from ..utils.escaping import markdown_text
 
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},

@@ -1,1 +1,1 @@
-"""Plain types and helpers that every other part builds on. Nothing here imports torch."""
+"""The data types of the package, and the rules of Vietnamese text and reading order. No torch."""

@@ -1,1 +1,1 @@
-"""Readers of questions, scenes and word vectors, augmentation, and made-up scenes."""
+"""Data sets: their readers, the feature store, extraction, augmentation and synthetic scenes."""

@@ -10,10 +10,10 @@ from ..core.needs import feature_size
 from ..core.question import Question, question_words
 from ..core.scene import Scene
 from ..core.scene_set import PictureIndex, SceneSet
-from .pictures import list_pictures, locate_pictures
-from .questions import has_answers, read_question_file
-from .scenes import load_scenes, scene_sources
-from .sources import find_splits, locate
+from .readers.pictures import list_pictures, locate_pictures
+from .readers.questions import has_answers, read_question_file
+from .readers.scenes import load_scenes, scene_sources
+from .readers.sources import find_splits, locate
 
 Faults = list[InputError]
 

@@ -1,6 +1,5 @@
 """Running extractors over many pictures, into a feature store."""
 
-import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,18 +9,21 @@ from filelock import FileLock
 from tqdm.auto import tqdm
 
 from ..core.errors import InputError
-from ..core.files import stamp
-from ..core.messages import say
 from ..core.needs import SceneNeeds, can_run
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import PictureIndex, SceneSet
 from ..extractors.devices import best_device, usable_cores
 from ..extractors.reader import SceneReader, extractors_for
-from .pictures import PictureFile, list_pictures, locate_pictures, pictures_asked_about
+from ..utils import ranks
+from ..utils.files import stamp
+from ..utils.logging import get_logger
 from .progress import digest
-from .scenes import load_scenes
+from .readers.pictures import PictureFile, list_pictures, locate_pictures, pictures_asked_about
+from .readers.scenes import load_scenes
 from .store import FeatureStore, is_store
+
+logger = get_logger(__name__)
 
 _PICTURES_IN_A_FILE = 16  # a kill loses at most this much work
 _FAULTS_SHOWN = 20
@@ -72,7 +74,7 @@ def extract(
     raised.
     """
     store, reader = FeatureStore.open_or_create(path, extractors), SceneReader(extractors, device)
-    rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
+    rank, processes = ranks.rank(), ranks.world_size()
     size = max(_PICTURES_IN_A_FILE, 2 * usable_cores())
     version = _version(extractors)
     faults = [] if unread is None else unread
@@ -83,9 +85,11 @@ def extract(
             missing = [(picture, mark) for picture, mark in marked if not store.holds(picture.name, mark)]
             if not missing:
                 continue
-            say(f"Extracting {len(missing)} of {len(marked)} pictures into {path}: {reader.describe()}.")
+            logger.info(f"Extracting {len(missing)} of {len(marked)} pictures into {path}: {reader.describe()}.")
             if changed := [picture.name for picture, _ in missing if picture.name in store]:
-                say(f"{len(changed)} of them, such as {changed[0]}, differ from the store's and take their place.")
+                logger.info(
+                    f"{len(changed)} of them, such as {changed[0]}, differ from the store's and take their place."
+                )
             with tqdm(total=len(missing), desc="Extracting", unit="picture", position=rank, leave=False) as bar:
                 for start in range(0, len(missing), size):
                     batch = missing[start : start + size]

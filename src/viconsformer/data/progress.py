@@ -6,9 +6,9 @@ from pathlib import Path
 
 import xxhash
 
-from ..core.files import read_json, write_json
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
+from ..utils.files import read_json, write_json
 from .store import FeatureStore
 
 

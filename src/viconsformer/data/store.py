@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 
 from ..core.errors import InputError, located
-from ..core.files import read_json, write_json, writing
 from ..core.scene import Scene
-from ..core.versions import STORE_FORMAT, check_format
+from ..utils.files import read_json, write_json, writing
+from ..utils.versions import STORE_FORMAT, check_format
 
 STORE_MANIFEST = "store.json"
 _PARTS = ("text", "regions", "grid")

@@ -9,9 +9,9 @@ from typing import Any
 from PIL import Image, ImageDraw
 
 from ..core.errors import InputError
-from ..core.files import writing
 from ..core.geometry import Box, union
-from ..core.optional import require
+from ..utils.files import writing
+from ..utils.optional import require
 from .findings import Findings
 
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#8c6d31")

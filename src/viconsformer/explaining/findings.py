@@ -10,9 +10,9 @@ import torch
 from ..core.answer import Answer
 from ..core.geometry import Box
 from ..core.scene import Scene, Word
+from ..inference.answering import answer
 from ..models import ViConsFormerForTextVQA
-from ..models.answering import answer
-from ..models.classification import ClassificationVQAModel
+from ..models.common.classification import ClassificationVQAModel
 
 _EVEN_LINK = 0.5  # what equation 3 gives where no token prefers a neighbour
 _SUBWORDS_SHOWN = 30

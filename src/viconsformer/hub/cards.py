@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from ..core.escaping import markdown_text
 from ..core.needs import SceneNeeds
+from ..utils.escaping import markdown_text
 
 CARD_NAME = "README.md"
 INSTALL = "run `pip install .` in a clone of the viconsformer repository"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..core.files import write_text
+from ..utils.files import write_text
 from .cards import INSTALL
 
 STUB_NAME = "needs_viconsformer.py"

@@ -1,15 +1,17 @@
 """Sending a checkpoint's folder to the Hub, in one commit."""
 
 import json
-import os
 import re
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.messages import say
+from ..utils.logging import get_logger
+from ..utils.ranks import is_main_process
 from .cards import CARD_NAME, for_repository, is_edited, is_local, is_on_hub, public_name
 from .stub import STUB_NAME
+
+logger = get_logger(__name__)
 
 _WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors(\.index\.json)?")
 _SETTINGS = ("config.json", "generation_config.json", "processor_config.json", "tokenizer_config.json")
@@ -22,7 +24,7 @@ def _without_paths(settings: dict[str, Any]) -> dict[str, Any]:
         clean["text_config"] = _without_paths(clean["text_config"])
     if (vectors := clean.get("token_vectors")) and not is_on_hub(vectors):
         clean["token_vectors"] = public_name(vectors)
-        say(f"{vectors} is not sent. Whoever loads the model needs it in their working folder.")
+        logger.info(f"{vectors} is not sent. Whoever loads the model needs it in their working folder.")
     extractors = clean.get("needs", {}).get("extractors", {})
     for part, name in extractors.items():
         extractors[part] = "" if is_local(name) else name
@@ -42,12 +44,14 @@ def _files(folder: Path) -> dict[str, Any]:
 
 
 def _announce(files: dict[str, Any], repository: str, private: bool) -> None:
-    say(f"Sending to {repository}, which is {'private' if private else 'public'}: {', '.join(files)}.")
+    logger.info(f"Sending to {repository}, which is {'private' if private else 'public'}: {', '.join(files)}.")
     settings = {name: value for file in _SETTINGS if file in files for name, value in json.loads(files[file]).items()}
     if answers := settings.get("answers") or settings.get("id2label"):
-        say(f"They hold all {len(answers)} distinct answers of the training data, which are the model's labels.")
+        logger.info(
+            f"They hold all {len(answers)} distinct answers of the training data, which are the model's labels."
+        )
     if "tokenizer.json" in files:
-        say("The tokenizer holds any words that it learnt from the training data.")
+        logger.info("The tokenizer holds any words that it learnt from the training data.")
 
 
 def upload(
@@ -68,7 +72,7 @@ def upload(
     """
     from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 
-    if int(os.environ.get("RANK", 0)) > 0:
+    if not is_main_process():
         return None
     files, api = _files(folder), HfApi(token=token)
     try:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from types import ModuleType
 
-from ..core.optional import require
+from ..utils.optional import require
 
 OPEN_ENDED = ("bleu_1", "bleu_2", "bleu_3", "bleu_4", "rouge_l", "cider")
 

@@ -9,7 +9,7 @@ from typing import Any
 from transformers import AutoConfig, AutoModelForVisualQuestionAnswering, AutoProcessor
 
 from ..core.errors import InputError
-from .base import VQAModel
+from .common.base import VQAModel
 
 ARCHITECTURES: dict[str, Any] = {}
 

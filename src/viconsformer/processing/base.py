@@ -14,8 +14,8 @@ from ..core.errors import InputCutWarning, InputError
 from ..core.needs import SceneNeeds
 from ..core.question import question_words
 from ..core.scene import Regions, Scene
-from ..core.versions import CHECKPOINT_FORMAT, check_format
 from ..hub.pushing import push_saved, save_and_push
+from ..utils.versions import CHECKPOINT_FORMAT, check_format
 
 IGNORED = -100  # the label that transformers leaves out of a loss
 

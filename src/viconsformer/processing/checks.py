@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..core.errors import InputError, located
-from ..core.messages import say
 from ..core.question import Question
 from ..core.scene_set import SceneSet
+from ..utils.logging import get_logger
 from .base import VQAProcessor
+
+logger = get_logger(__name__)
 
 _ENOUGH_TO_TELL = 5  # pictures; fewer may well all be empty
 
@@ -15,7 +17,9 @@ _ENOUGH_TO_TELL = 5  # pictures; fewer may well all be empty
 def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, processor: VQAProcessor) -> None:
     """Raise on the first fault, and tell the user of anything that is left out."""
     if missing := scenes.count_missing(questions):
-        say(f"{name}: {missing} questions are about pictures that {scenes.name} does not list. They have no regions.")
+        logger.info(
+            f"{name}: {missing} questions are about pictures that {scenes.name} does not list. They have no regions."
+        )
     for question in questions:
         with located(f"{name}, question {question.id}"):
             processor.check_question(question.question)
@@ -32,7 +36,7 @@ def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, proce
         cut.update(processor.cuts(scene, needs))
     for part, limit in (("words", "the processor's limit on scene text"), ("regions", "max_regions")):
         if cut[part]:
-            say(f"{name}: {cut[part]} {part} in {len(pictures)} pictures are past {limit}, and are left out.")
+            logger.info(f"{name}: {cut[part]} {part} in {len(pictures)} pictures are past {limit}, and are left out.")
     if unread and not read and len(pictures) >= _ENOUGH_TO_TELL:
         wanted = "text" if needs.text else needs.visual_part
         raise InputError(

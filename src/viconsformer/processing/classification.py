@@ -11,7 +11,7 @@ from ..core.answer import Answer, Prediction
 from ..core.question import question_words
 from ..core.scene import Scene
 from ..core.text import LONGEST_WORD, normalize, syllables
-from ..core.versions import CHECKPOINT_FORMAT
+from ..utils.versions import CHECKPOINT_FORMAT
 from .base import IGNORED, Example, VQAProcessor, pad_to_longest
 from .token_vectors import open_token_vectors
 from .tokenizers import UNKNOWN, word_tokenizer

@@ -14,7 +14,7 @@ from ..core.alignment import align
 from ..core.answer import Answer, Prediction
 from ..core.question import question_words
 from ..core.scene import Scene
-from ..core.versions import CHECKPOINT_FORMAT
+from ..utils.versions import CHECKPOINT_FORMAT
 from .base import Example, VQAProcessor, pad_to_longest, take_rows
 from .layout import Layout
 from .subwords import Speller

@@ -14,7 +14,7 @@ from ..core.answer import Answer, Prediction
 from ..core.question import question_words
 from ..core.scene import Scene
 from ..core.text import normalize, strip_accents
-from ..core.versions import CHECKPOINT_FORMAT
+from ..utils.versions import CHECKPOINT_FORMAT
 from .base import IGNORED, Example, VQAProcessor, take_rows
 from .tokenizers import CONTROL_TOKENS, word_tokenizer
 

@@ -7,7 +7,7 @@ import torch
 from transformers import TrainingArguments
 
 from ..core.errors import InputError
-from ..models.devices import has_native_bf16, process_state
+from ..inference.devices import has_native_bf16, process_state
 from .recipe import Recipe
 
 

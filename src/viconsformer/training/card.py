@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..core.files import write_text
 from ..hub.cards import CARD_NAME, is_edited
-from ..models.base import VQAModel
+from ..models.common.base import VQAModel
 from ..processing.base import VQAProcessor
+from ..utils.files import write_text
 from .recipe import Recipe
 
 # Other training arguments may hold paths and names, which are not for publishing.

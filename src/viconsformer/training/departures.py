@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ..core.needs import SceneNeeds
-from ..models.base import VQAConfig
-from ..models.generative import DEFAULT_BACKBONE, GenerativeConfig
+from ..models.common.base import VQAConfig
+from ..models.common.generative import DEFAULT_BACKBONE, GenerativeConfig
 from .recipe import Recipe
 
 _PAPERS_EXTRACTORS = {"text": "SwinTextSpotter", "regions": "VinVL", "grid": "VinVL"}

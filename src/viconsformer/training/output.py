@@ -1,7 +1,6 @@
 """A run's output folder. It never loses a trained model, and holds a model only once that is whole."""
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -17,10 +16,11 @@ from transformers.trainer import TRAINER_STATE_NAME
 from transformers.utils import CONFIG_NAME
 
 from ..core.errors import InputError
-from ..core.files import write_text
-from ..models.base import VQAModel
-from ..models.checkpoints import load_checkpoint
+from ..inference.checkpoints import load_checkpoint
+from ..models.common.base import VQAModel
 from ..processing.base import VQAProcessor
+from ..utils.files import write_text
+from ..utils.ranks import rank
 from .recipe import Recipe
 
 RECIPE_NAME = "resolved-recipe.yaml"
@@ -45,7 +45,7 @@ def holding(output: Path) -> Iterator[None]:
         raise InputError(f"{output}: this is a file. Give a folder as --output.")
     was_there = output.exists()
     output.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(output / f".run-{os.environ.get('RANK', 0)}.lock")
+    lock = FileLock(output / f".run-{rank()}.lock")
     try:
         with lock.acquire(timeout=0):
             yield

@@ -14,14 +14,16 @@ from pydantic import TypeAdapter, ValidationError
 from transformers import PreTrainedConfig, T5Config, TrainingArguments
 
 from ..core.errors import InputError, located
-from ..core.files import open_text
-from ..core.messages import say
 from ..data.augmentation import Augmentation
 from ..metrics.open_ended import OPEN_ENDED
 from ..models import ARCHITECTURES
-from ..models.backbone import is_backbone, saved_model_type
-from ..models.generative import GenerativeVQAModel
+from ..models.common.backbone import is_backbone, saved_model_type
+from ..models.common.generative import GenerativeVQAModel
 from ..processing.objectives import OBJECTIVES
+from ..utils.files import open_text
+from ..utils.logging import get_logger
+
+logger = get_logger(__name__)
 
 RECIPES = Path(__file__).parent / "recipes"
 _GENERATION_FIELDS = ("max_new_tokens", "num_beams", "length_penalty", "no_repeat_ngram_size", "repetition_penalty")
@@ -226,7 +228,7 @@ def _fitting(stated: Mapping[str, Any], architecture: str, known: Mapping[str, A
         else:
             values[name] = _checked(name, value, known[name])
     if left_out:
-        say(f"Left out, as {architecture} has no such fields: {', '.join(dict.fromkeys(left_out))}.")
+        logger.info(f"Left out, as {architecture} has no such fields: {', '.join(dict.fromkeys(left_out))}.")
     return values
 
 

@@ -10,27 +10,27 @@ from huggingface_hub.errors import StrictDataclassError
 from transformers import EarlyStoppingCallback, set_seed
 
 from ..core.answer import Answer
-from ..core.calibration import UNCALIBRATED
 from ..core.errors import InputError, located
-from ..core.files import write_json
-from ..core.messages import say
 from ..core.question import Question
 from ..core.text import normalize
 from ..data.augmentation import Augmentation, Augmenter
-from ..data.predictions import write_predictions
 from ..data.progress import digest, scenes_digest
+from ..data.readers.predictions import write_predictions
 from ..hub.uploading import upload
+from ..inference.calibration import UNCALIBRATED
+from ..inference.checkpoints import load_checkpoint
 from ..metrics import format_scores, score_questions
 from ..metrics.open_ended import require_scorers
-from ..models.backbone import add_sentinels
-from ..models.base import VQAModel
-from ..models.checkpoints import load_checkpoint
+from ..models.common.backbone import add_sentinels
+from ..models.common.base import VQAModel
 from ..processing.base import VQAProcessor
 from ..processing.checks import check_data
 from ..processing.classification import PATProcessor
 from ..processing.collation import VQACollator
 from ..processing.generative import ViConsFormerProcessor
 from ..processing.objectives import PretrainingCollator
+from ..utils.files import write_json
+from ..utils.logging import get_logger
 from .arguments import training_arguments
 from .card import write_card
 from .departures import departures
@@ -40,6 +40,8 @@ from .recipe import Recipe
 from .splits import Splits, load_splits
 from .starting import start_model
 from .trainer import VQATrainer
+
+logger = get_logger(__name__)
 
 SCORES_NAME = "scores.json"
 STORE_NAME = "scenes"
@@ -133,7 +135,7 @@ def _train(recipe: Recipe, output: Path, overwrite: bool, store: Path, options: 
         check_fits(checkpoint, model, processor)
     if recipe.paper:
         for departure in departures(recipe, model.config, processor.scene_needs):
-            say(f"Departs from the paper: {departure}.")
+            logger.info(f"Departs from the paper: {departure}.")
     held_out = {
         name: questions for name, questions in (("dev", splits.dev), ("test", splits.test)) if questions and answering
     }
@@ -143,7 +145,7 @@ def _train(recipe: Recipe, output: Path, overwrite: bool, store: Path, options: 
     if isinstance(processor, PATProcessor):
         labels = set(processor.answers)
         reached = mean(not labels.isdisjoint(map(normalize, each.answers)) for each in splits.dev)
-        say(f"The {len(labels)} training answers can match {reached:.1%} of the dev questions at best.")
+        logger.info(f"The {len(labels)} training answers can match {reached:.1%} of the dev questions at best.")
 
     examples = _examples(recipe, splits, processor, arguments.seed)
     with _refusing_bad_settings():
@@ -161,7 +163,7 @@ def _train(recipe: Recipe, output: Path, overwrite: bool, store: Path, options: 
             **options,
         )
         trainer.get_optimizer_cls_and_kwargs(arguments, model)
-    say(
+    logger.info(
         f"Training {model.num_parameters(True) / 1e6:.1f}M parameters on {len(examples.questions)} examples, in "
         f"{'bf16' if arguments.bf16 else 'fp16' if arguments.fp16 else 'float32'}: {arguments.world_size} x "
         f"{arguments.device.type}, {arguments.per_device_train_batch_size} on each, "
@@ -175,7 +177,7 @@ def _train(recipe: Recipe, output: Path, overwrite: bool, store: Path, options: 
     results = {}
     if recipe.model and answering:
         results[BEFORE] = _scored(trainer, splits.dev)
-        say(f"Scores on {BEFORE}\n{format_scores(results[BEFORE].scores)}")
+        logger.info(f"Scores on {BEFORE}\n{format_scores(results[BEFORE].scores)}")
     model.config.calibration = list(UNCALIBRATED)
     goes_further = recipe.training.get("resume_from_checkpoint")
     if checkpoint and not goes_further and (kept := finished_weights(checkpoint, arguments.load_best_model_at_end)):

@@ -8,14 +8,14 @@ from ..core.needs import SceneNeeds
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
-from ..data.questions import has_answers, read_question_file, require_answers
-from ..data.scenes import load_scenes, scene_sources
-from ..data.sources import QUESTION_SUFFIXES, find_splits, locate
+from ..data.readers.questions import has_answers, read_question_file, require_answers
+from ..data.readers.scenes import load_scenes, scene_sources
+from ..data.readers.sources import QUESTION_SUFFIXES, find_splits, locate
 from ..data.splits import split_off_dev
 from ..data.store import is_store
 from ..data.synthetic import make_data_set
+from ..inference.checkpoints import load_checkpoint
 from ..models import ARCHITECTURES
-from ..models.checkpoints import load_checkpoint
 from .recipe import Recipe
 
 

@@ -3,18 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..core.messages import say
 from ..core.needs import feature_size
 from ..core.text import normalize, syllables
-from ..data.vectors import load_word_vectors
+from ..data.readers.vectors import load_word_vectors
+from ..inference.checkpoints import load_checkpoint
 from ..models import ARCHITECTURES
-from ..models.base import VQAConfig, VQAModel
-from ..models.checkpoints import load_checkpoint
-from ..models.classification import ClassificationVQAModel
-from ..models.generative import GenerativeVQAModel
+from ..models.common.base import VQAConfig, VQAModel
+from ..models.common.classification import ClassificationVQAModel
+from ..models.common.generative import GenerativeVQAModel
 from ..processing.base import VQAProcessor
+from ..utils.logging import get_logger
 from .recipe import Recipe
 from .splits import Splits
+
+logger = get_logger(__name__)
 
 
 @dataclass
@@ -49,15 +51,15 @@ def _fitted_config(recipe: Recipe, found: _Survey, defaults: VQAConfig) -> dict[
     config |= {name: getattr(found, name) for name in defaults.fitted_fields if hasattr(defaults, name)} | recipe.config
     reads_regions = config["region_feature_size"] or config["use_region_labels"] or config["use_region_boxes"]
     if not (defaults.scene_needs()["text"] or reads_regions):
-        say("Regions are read by their labels and boxes.")
+        logger.info("Regions are read by their labels and boxes.")
         config |= {"use_region_labels": True, "use_region_boxes": True}
     for name, held in (("use_region_labels", bool(found.labels)), ("use_region_boxes", found.boxes)):
         if config[name] and not held:
             config[name] = False
             if recipe.config.get(name):
-                say(f"{name} is off: the scenes have none.")
+                logger.info(f"{name} is off: the scenes have none.")
     if not found.labels and config.pop("use_region_counts", False):
-        say("use_region_counts is off: the regions have no labels to count.")
+        logger.info("use_region_counts is off: the regions have no labels to count.")
     return config
 
 
@@ -66,7 +68,9 @@ def _answers_are_copied(splits: Splits) -> bool:
     for question in splits.train:
         text = normalize(" ".join(splits.scenes.find(question.image_id, question.file_name).texts))
         if not all(word in text for word in syllables(question.answers[0]) if word.isalnum()):
-            say(f"must_copy is off: the answer {question.answers[0]!r} is not in the text of {question.image_id}.")
+            logger.info(
+                f"must_copy is off: the answer {question.answers[0]!r} is not in the text of {question.image_id}."
+            )
             return False
     return True
 
@@ -105,7 +109,7 @@ def start_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]
         vectors = load_word_vectors(recipe.word_vectors, questions) if recipe.word_vectors else None
         other_width = vectors and len(next(iter(vectors.values()))) != settings.get("hidden_size")
         if settings.get("use_answer_words") and (other_width or recipe.processor.get("token_vectors")):
-            say("use_answer_words is off: it needs a table of word vectors as wide as hidden_size.")
+            logger.info("use_answer_words is off: it needs a table of word vectors as wide as hidden_size.")
             settings["use_answer_words"] = False
         model, processor = model_class.from_scratch(questions, answers, found.labels, vectors, **settings)
     else:

@@ -8,12 +8,12 @@ from typing import Any
 from transformers import Trainer
 
 from ..core.answer import Answer
-from ..core.calibration import UNCALIBRATED, fit_calibration
 from ..core.question import Question
 from ..core.scene_set import SceneSet
+from ..inference.answering import answer_data_set, judged
+from ..inference.calibration import UNCALIBRATED, fit_calibration
 from ..metrics import score_questions
 from ..metrics.scores import question_scores
-from ..models.answering import answer_data_set, judged
 from .evaluation import flat_scores
 
 

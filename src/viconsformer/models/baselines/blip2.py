@@ -8,10 +8,10 @@ from torch.nn.functional import pad
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from ...layers.dropout import cheapen_dropout
-from ..fused import Fused, Text, join
-from ..generative import GenerativeVQAModel
-from ..patches import PatchesConfig
-from ..terms import needed
+from ..common.fused import Fused, Text, join
+from ..common.generative import GenerativeVQAModel
+from ..common.terms import needed
+from .patches import PatchesConfig
 
 
 class Blip2VQAConfig(PatchesConfig):

@@ -4,10 +4,10 @@ from torch import Tensor
 from transformers import PreTrainedModel
 
 from ...layers.spatial import BoxTables
-from ..fused import Fused, Text, join
-from ..generative import GenerativeVQAModel
-from ..patches import PatchesConfig, PatchProjection
-from ..terms import needed
+from ..common.fused import Fused, Text, join
+from ..common.generative import GenerativeVQAModel
+from ..common.terms import needed
+from .patches import PatchesConfig, PatchProjection
 
 
 class LaTrConfig(PatchesConfig):

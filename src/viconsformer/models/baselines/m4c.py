@@ -19,8 +19,8 @@ from ...layers.packing import RealTokens
 from ...processing.base import IGNORED
 from ...processing.m4c import PHOC_SIZE, M4CProcessor, m4c_vocabulary
 from ...processing.tokenizers import CONTROL_TOKENS
-from ..base import VQAConfig, VQAModel, per_label
-from ..terms import Terms
+from ..common.base import VQAConfig, VQAModel, per_label
+from ..common.terms import Terms
 
 _QUESTION_POSITIONS = 64
 _NEVER = -1e4

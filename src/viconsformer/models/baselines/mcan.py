@@ -8,8 +8,8 @@ from ...layers.attention import Attention, AttentionBlock
 from ...layers.packing import RealTokens
 from ...layers.pooling import AttentionPooling
 from ...layers.question import LSTMEncoder
-from ..classification import ClassificationConfig, ClassificationVQAModel
-from ..regions import RegionEmbedding
+from ..common.classification import ClassificationConfig, ClassificationVQAModel
+from ..common.regions import RegionEmbedding
 
 
 class MCANConfig(ClassificationConfig):

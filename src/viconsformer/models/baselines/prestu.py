@@ -3,9 +3,9 @@
 from torch import Tensor
 from transformers import PreTrainedModel
 
-from ..fused import Fused, Text, join
-from ..generative import GenerativeVQAModel
-from ..patches import PatchesConfig, PatchProjection
+from ..common.fused import Fused, Text, join
+from ..common.generative import GenerativeVQAModel
+from .patches import PatchesConfig, PatchProjection
 
 
 class PreSTUConfig(PatchesConfig):

@@ -10,8 +10,8 @@ from ...layers.dropout import CheapDropout
 from ...layers.masks import masked_softmax
 from ...layers.packing import RealTokens
 from ...layers.question import LSTMEncoder
-from ..classification import ClassificationConfig, ClassificationVQAModel
-from ..regions import RegionEmbedding
+from ..common.classification import ClassificationConfig, ClassificationVQAModel
+from ..common.regions import RegionEmbedding
 
 
 class SAAAConfig(ClassificationConfig):

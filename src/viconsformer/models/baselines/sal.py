@@ -7,9 +7,9 @@ from transformers import PreTrainedModel
 
 from ...layers.masks import close_gaps
 from ...layers.spatial import CircleBias
-from ..fused import Fused, Text, join
-from ..generative import GenerativeConfig, GenerativeVQAModel
-from ..terms import Terms, needed
+from ..common.fused import Fused, Text, join
+from ..common.generative import GenerativeConfig, GenerativeVQAModel
+from ..common.terms import Terms, needed
 
 
 class SaLConfig(GenerativeConfig):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...core.errors import InputError
-from ..classification import ClassificationConfig
+from ..common.classification import ClassificationConfig
 
 _QUESTION_ENCODERS = ("ngrams", "lstm", "none")
 

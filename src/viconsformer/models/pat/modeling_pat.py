@@ -8,8 +8,8 @@ from ...layers.attention import ParallelAttention
 from ...layers.packing import RealTokens
 from ...layers.pooling import AttentionPooling
 from ...layers.question import LSTMEncoder, NgramEncoder
-from ..classification import ClassificationVQAModel
-from ..regions import RegionEmbedding
+from ..common.classification import ClassificationVQAModel
+from ..common.regions import RegionEmbedding
 from .configuration_pat import PATConfig
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...core.errors import InputError
-from ..generative import GenerativeConfig
+from ..common.generative import GenerativeConfig
 
 
 class ViConsFormerConfig(GenerativeConfig):

@@ -10,9 +10,9 @@ from ...layers.constituent import ConstituentBlock, ConstituentModule
 from ...layers.embeddings import LayoutEmbedding
 from ...layers.linear import IdentityLinear
 from ...processing.layout import LAYOUT_SIZE
-from ..fused import Fused, join
-from ..generative import GenerativeVQAModel
-from ..terms import Terms, needed
+from ..common.fused import Fused, join
+from ..common.generative import GenerativeVQAModel
+from ..common.terms import Terms, needed
 from .configuration_viconsformer import ViConsFormerConfig
 
 

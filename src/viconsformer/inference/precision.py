@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from ..core.errors import InputError
-from ..core.precisions import PRECISIONS
 from ..layers.int8 import Int8Linear, has_int8
+from ..utils.precisions import PRECISIONS
 from .devices import has_native_bf16
 
 Model = TypeVar("Model", bound=nn.Module)

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from transformers.modeling_outputs import BaseModelOutput
 
-from ..decoding.drafting import Drafter
-from ..layers.masks import close_gaps
-from ..layers.pointer import PointerSource
+from ...decoding.drafting import Drafter
+from ...layers.masks import close_gaps
+from ...layers.pointer import PointerSource
 
 POINTER_FIELDS = ("ids", "keys_", "selection", "jumps", "repeats")
 

@@ -8,11 +8,11 @@ from tokenizers import Tokenizer
 from torch import nn
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerFast
 
-from ..core.errors import InputError
-from ..core.starters import STARTERS, starter_path
-from ..core.text import strip_accents
-from ..processing.objectives import SENTINELS
-from ..processing.tokenizers import with_letters
+from ...core.errors import InputError
+from ...core.text import strip_accents
+from ...processing.objectives import SENTINELS
+from ...processing.tokenizers import with_letters
+from ...utils.starters import STARTERS, starter_path
 
 T5_FAMILY = ("t5", "mt5", "umt5", "longt5")
 _OUTPUT_WEIGHT = "lm_head.weight"

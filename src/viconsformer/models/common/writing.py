@@ -9,12 +9,12 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, logsigmoid
 from transformers import GenerationMixin
 
-from ..core.answer import Prediction
-from ..decoding.beams import beam_search
-from ..decoding.drafting import Drafter
-from ..decoding.greedy import greedy_search
-from ..decoding.settings import Search, Written
-from ..decoding.t5_step import T5Step
+from ...core.answer import Prediction
+from ...decoding.beams import beam_search
+from ...decoding.drafting import Drafter
+from ...decoding.greedy import greedy_search
+from ...decoding.settings import Search, Written
+from ...decoding.t5_step import T5Step
 from .base import VQAModel
 from .fused import FusedEncoding
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-from .errors import InputError
+from ..core.errors import InputError
 
 
 def require(module: str, extra: str) -> ModuleType:

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
-from ..core.errors import InputError, located
-from ..core.scene import Regions, Scene
-from ..core.scene_set import join_scenes, picture_key
-from .extraction import raise_faults
+from ...core.errors import InputError, located
+from ...core.scene import Regions, Scene
+from ...core.scene_set import join_scenes, picture_key
+from ..extraction import raise_faults
+from ..store import FeatureStore
 from .pictures import fingerprint
 from .sources import is_clutter
-from .store import FeatureStore
 
 _SCENES_IN_A_FILE = 64
 _SAFE_NAMES = {

@@ -10,12 +10,12 @@ from torch import nn
 from tqdm.auto import tqdm
 
 from ..core.answer import Answer
-from ..core.calibration import calibrate
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
+from ..models.common.base import VQAConfig, VQAModel
 from ..processing.base import SceneLike, VQAProcessor
-from .base import VQAConfig, VQAModel
+from .calibration import calibrate
 from .devices import process_state
 
 BATCH_SIZE = 32

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from ..core.errors import InputError, located
-from ..core.question import Question
-from ..core.scene_set import PICTURE_SUFFIXES, PictureIndex, folders_agree
-from ..extractors.pictures import open_picture
+from ...core.errors import InputError, located
+from ...core.question import Question
+from ...core.scene_set import PICTURE_SUFFIXES, PictureIndex, folders_agree
+from ...extractors.pictures import open_picture
 from .sources import download, is_clutter, is_hub_id, locate, open_zip
 
 MAX_PICTURE_BYTES = 500_000_000

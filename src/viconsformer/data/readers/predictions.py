@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ..core.errors import InputError
-from ..core.files import read_json, write_json, write_text
-from ..core.question import plain_id
+from ...core.errors import InputError
+from ...core.question import plain_id
+from ...utils.files import read_json, write_json, write_text
 from .tables import column_key, read_table
 
 

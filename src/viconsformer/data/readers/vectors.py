@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.errors import InputError
-from ..core.optional import require
-from ..core.text import normalize, word_runs
+from ...core.errors import InputError
+from ...core.text import normalize, word_runs
+from ...utils.optional import require
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 

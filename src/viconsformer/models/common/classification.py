@@ -10,13 +10,13 @@ import torch
 from torch import Tensor, nn
 from transformers.utils import ModelOutput
 
-from ..core.answer import Prediction
-from ..core.errors import InputError
-from ..layers.answer_words import AnswerWords
-from ..layers.dropout import CheapDropout
-from ..layers.embeddings import start_from_vectors
-from ..processing.classification import PATProcessor
-from ..processing.tokenizers import word_tokenizer
+from ...core.answer import Prediction
+from ...core.errors import InputError
+from ...layers.answer_words import AnswerWords
+from ...layers.dropout import CheapDropout
+from ...layers.embeddings import start_from_vectors
+from ...processing.classification import PATProcessor
+from ...processing.tokenizers import word_tokenizer
 from .base import VQAConfig, VQAModel, per_label, summed_cross_entropy
 
 

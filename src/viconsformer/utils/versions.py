@@ -1,6 +1,6 @@
 """Versions of what the package saves."""
 
-from .errors import InputError
+from ..core.errors import InputError
 
 CHECKPOINT_FORMAT = 1
 STORE_FORMAT = 1

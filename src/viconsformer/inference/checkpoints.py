@@ -12,10 +12,10 @@ from transformers import GenerationConfig, PreTrainedConfig
 from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME, cached_file
 
 from ..core.errors import InputError, located
-from ..core.starters import STARTERS, starter_path
+from ..models import ARCHITECTURES
+from ..models.common.base import VQAModel
 from ..processing.base import VQAProcessor
-from . import ARCHITECTURES
-from .base import VQAModel
+from ..utils.starters import STARTERS, starter_path
 from .precision import with_precision
 
 

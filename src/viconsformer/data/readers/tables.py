@@ -9,9 +9,9 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from ..core.errors import InputError
-from ..core.files import Readable, check_unpacked_size, open_text
-from ..core.text import normalize, strip_accents
+from ...core.errors import InputError
+from ...core.text import normalize, strip_accents
+from ...utils.files import Readable, check_unpacked_size, open_text
 from .cells import cell_text
 
 _ROWS_ABOVE_HEADER = 50

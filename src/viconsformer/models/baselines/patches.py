@@ -4,10 +4,10 @@ from typing import Any, ClassVar
 
 from torch import Tensor, nn
 
-from ..layers.linear import as_input
-from .fused import Fused
-from .generative import GenerativeConfig
-from .terms import needed
+from ...layers.linear import as_input
+from ..common.fused import Fused
+from ..common.generative import GenerativeConfig
+from ..common.terms import needed
 
 
 class PatchesConfig(GenerativeConfig):

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError, collected, located
-from ..core.files import open_text, parse_json, write_text
-from ..core.scene import Scene
-from ..core.scene_set import SceneSet
+from ...core.errors import InputError, collected, located
+from ...core.scene import Scene
+from ...core.scene_set import SceneSet
+from ...utils.files import open_text, parse_json, write_text
+from ..store import STORE_MANIFEST, FeatureStore, is_store
 from .sources import is_clutter, locate
-from .store import STORE_MANIFEST, FeatureStore, is_store
 
 
 def _add_line(scenes: dict[str, Scene], line: str, place: str) -> dict[str, Any]:

@@ -12,17 +12,16 @@ from torch.nn.functional import cross_entropy
 from transformers import PreTrainedConfig, PreTrainedModel
 from transformers.utils import SAFE_WEIGHTS_NAME
 
-from ..core.answer import Prediction
-from ..core.calibration import UNCALIBRATED
-from ..core.errors import InputError
-from ..core.files import write_text
-from ..core.needs import SceneNeeds, can_run
-from ..core.versions import CHECKPOINT_FORMAT, check_format
-from ..hub.cards import CARD_NAME, Card
-from ..hub.pushing import push_saved, save_and_push
-from ..hub.stub import AUTO_MAP, write_stub
-from ..layers.int8 import Int8Linear
-from ..processing.base import IGNORED, VQAProcessor
+from ...core.answer import Prediction
+from ...core.errors import InputError
+from ...core.needs import SceneNeeds, can_run
+from ...hub.cards import CARD_NAME, Card
+from ...hub.pushing import push_saved, save_and_push
+from ...hub.stub import AUTO_MAP, write_stub
+from ...layers.int8 import Int8Linear
+from ...processing.base import IGNORED, VQAProcessor
+from ...utils.files import write_text
+from ...utils.versions import CHECKPOINT_FORMAT, check_format
 
 _PROBES = 8
 
@@ -47,7 +46,7 @@ class VQAConfig(PreTrainedConfig):
     use_region_labels: bool = False
     use_region_boxes: bool = False
     use_grid: bool = False
-    calibration: list[float] | tuple[float, float] = UNCALIBRATED
+    calibration: list[float] | tuple[float, float] = (1.0, 0.0)
     min_score: float = 0.0
     starting_weights: dict[str, float] | None = None
 

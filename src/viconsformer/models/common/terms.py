@@ -2,8 +2,8 @@
 
 from torch import Tensor, nn
 
-from ..core.errors import InputError
-from ..layers.embeddings import NormedProjection
+from ...core.errors import InputError
+from ...layers.embeddings import NormedProjection
 
 
 def needed(inputs: dict[str, Tensor], name: str) -> Tensor:

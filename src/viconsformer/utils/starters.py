@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .errors import InputError
+from ..core.errors import InputError
 
 DEFAULT_MODEL = "starter"
 STARTERS = (DEFAULT_MODEL, "starter-pat")

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
 
-from .errors import InputError
+from ..core.errors import InputError
 
 Readable = Path | zipfile.Path
 

@@ -2,10 +2,10 @@
 
 from torch import Tensor, nn
 
-from ..layers.dropout import CheapDropout
-from ..layers.embeddings import BoxEmbedding, CountEmbedding
-from ..layers.linear import as_input
-from ..layers.packing import RealTokens
+from ...layers.dropout import CheapDropout
+from ...layers.embeddings import BoxEmbedding, CountEmbedding
+from ...layers.linear import as_input
+from ...layers.packing import RealTokens
 from .classification import ClassificationConfig
 
 

@@ -8,16 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..core.errors import InputError, collected, located
-from ..core.files import Readable, check_unpacked_size, read_json
-from ..core.messages import say
-from ..core.question import Question, plain_id
-from ..core.text import split_words
+from ...core.errors import InputError, collected, located
+from ...core.question import Question, plain_id
+from ...core.text import split_words
+from ...utils.files import Readable, check_unpacked_size, read_json
+from ...utils.logging import get_logger
 from .sources import QUESTION_SUFFIXES, find_splits, locate
 from .tables import Table, column_key, read_table
 
 if TYPE_CHECKING:
     from datasets import Dataset
+
+logger = get_logger(__name__)
 
 HIDDEN_ANSWER = "your answer"
 _VIVQA_TYPES = {"0": "object", "1": "number", "2": "colour", "3": "location"}
@@ -99,10 +101,10 @@ def _json_records(path: Readable) -> Records:
 def _questions_in(table: Table, taken: set[int]) -> dict[int, str]:
     named = {index: name for index, name in enumerate(table.header) if name and index not in taken}
     if skipped := [name for name in named.values() if column_key(name) in _NOT_QUESTIONS]:
-        say(f"These columns are not taken for questions: {', '.join(skipped)}.")
+        logger.info(f"These columns are not taken for questions: {', '.join(skipped)}.")
     asked = {index: name for index, name in named.items() if name not in skipped}
     if asked:
-        say(f"Each of these headings is taken for a question: {' | '.join(asked.values())}")
+        logger.info(f"Each of these headings is taken for a question: {' | '.join(asked.values())}")
     return asked
 
 

@@ -10,17 +10,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerFast
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
-from ..core.errors import InputError
-from ..core.text import normalize
-from ..layers.dropout import cheapen_dropout
-from ..layers.pointer import Pointer
-from ..processing.base import IGNORED
-from ..processing.generative import ViConsFormerProcessor
-from ..processing.tokenizers import load_backbone_tokenizer, train_subword_tokenizer
+from ...core.errors import InputError
+from ...core.text import normalize
+from ...layers.dropout import cheapen_dropout
+from ...layers.pointer import Pointer
+from ...processing.base import IGNORED
+from ...processing.generative import ViConsFormerProcessor
+from ...processing.tokenizers import load_backbone_tokenizer, train_subword_tokenizer
+from ..packed_t5 import PLAIN_T5, decode_packed, encode_packed
 from .backbone import check_family, fit_tokenizer, is_untied, keep_untied, load_backbone
 from .base import VQAConfig, per_label, summed_cross_entropy
 from .fused import POINTER_FIELDS, Fused, FusedEncoding
-from .packed_t5 import PLAIN_T5, decode_packed, encode_packed
 from .writing import WritingModel
 
 DEFAULT_BACKBONE = "VietAI/vit5-base"

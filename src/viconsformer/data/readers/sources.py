@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from ..core.errors import InputError
-from ..core.files import Readable
+from ...core.errors import InputError
+from ...utils.files import Readable
 
 QUESTION_SUFFIXES = (".json", ".csv", ".tsv", ".xlsx")
 _SPLIT_NAMES = {"train": {"train", "training"}, "dev": {"dev", "val", "valid", "validation"}, "test": {"test"}}

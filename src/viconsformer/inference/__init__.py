@@ -1,0 +1,1 @@
+"""Answering with a trained model: loading it, its precision, batches and calibrated scores."""

@@ -1,0 +1,1 @@
+"""The base classes that the two models and the baselines share."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of pictures or models: files, logging, escaping and versions. No torch."""
