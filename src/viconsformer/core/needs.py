@@ -7,14 +7,7 @@ import numpy as np
 from .errors import InputError
 from .scene import Regions, Scene
 
-OCR_NAME = "rapidocr-vi-1"  # checkpoints record it, so new weights need a new name
-_IMPORTED = ("swintextspotter", "vinvl")
 _VINVL_SIZE, _VINVL_GEOMETRY = 2048, 6
-
-
-def can_run(part: str, name: str) -> bool:
-    """Whether this package has the extractor of that name."""
-    return name == OCR_NAME if part == "text" else name not in ("", *_IMPORTED)
 
 
 def feature_size(features: np.ndarray | None) -> int:

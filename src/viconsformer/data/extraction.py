@@ -9,11 +9,12 @@ from filelock import FileLock
 from tqdm.auto import tqdm
 
 from ..core.errors import InputError
-from ..core.needs import SceneNeeds, can_run
+from ..core.needs import SceneNeeds
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import PictureIndex, SceneSet
 from ..extractors.devices import best_device, usable_cores
+from ..extractors.engines import can_run
 from ..extractors.reader import SceneReader, extractors_for
 from ..utils import ranks
 from ..utils.files import stamp

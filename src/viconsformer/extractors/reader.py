@@ -14,9 +14,10 @@ import xxhash
 from PIL import Image
 
 from ..core.errors import InputError
-from ..core.needs import OCR_NAME, SceneNeeds, can_run
+from ..core.needs import SceneNeeds
 from ..core.scene import Scene
 from .devices import usable_cores
+from .engines import OCR_NAME, can_run
 from .ocr import VietnameseOCR
 from .pictures import PictureSource, open_picture
 

@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image
 
 from ...core.errors import InputError
-from ...core.needs import OCR_NAME
 from ...core.reading_order import read_in_order
 from ...core.scene import Scene
 from ..devices import usable_cores
+from ..engines import OCR_NAME
 from .language_model import LanguageModel
 from .lines import LineReader
 from .networks import WEIGHTS

@@ -14,7 +14,8 @@ from transformers.utils import SAFE_WEIGHTS_NAME
 
 from ...core.answer import Prediction
 from ...core.errors import InputError
-from ...core.needs import SceneNeeds, can_run
+from ...core.needs import SceneNeeds
+from ...extractors.engines import can_run
 from ...hub.cards import CARD_NAME, Card
 from ...hub.pushing import push_saved, save_and_push
 from ...hub.stub import AUTO_MAP, write_stub
