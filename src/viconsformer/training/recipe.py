@@ -52,6 +52,8 @@ class Recipe:
     objective: str = "answering"
     model: str | None = None
     backbone: str | None = None
+    trim_vocabulary: bool = False
+    backbone_learning_rate: float | None = None
     word_vectors: str | None = None
     data: str | None = None
     scenes: list[str] = field(default_factory=list)
