@@ -8,6 +8,13 @@ from .text import normalize
 MAX_QUESTION_LETTERS = 2_000
 
 
+class Picture(NamedTuple):
+    """How a question names its picture. `SceneSet.find(*picture)` gives its scene."""
+
+    image_id: str
+    file_name: str = ""
+
+
 class Question(NamedTuple):
     id: str
     image_id: str
@@ -15,6 +22,11 @@ class Question(NamedTuple):
     answers: tuple[str, ...] = ()  # empty in a hidden split; an empty answer means "not in the picture"
     type: str = ""
     file_name: str = ""
+
+    @property
+    def picture(self) -> Picture:
+        """The picture that the question is about."""
+        return Picture(self.image_id, self.file_name)
 
 
 def plain_id(text: str) -> str:

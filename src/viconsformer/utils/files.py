@@ -1,10 +1,11 @@
 """Reading text with errors that name the file, and writing a file whole or not at all."""
 
 import json
+import time
 import uuid
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
@@ -14,6 +15,8 @@ from ..core.errors import InputError
 Readable = Path | zipfile.Path
 
 MAX_UNPACKED_BYTES = 1_000_000_000  # ViOCRVQA's largest file of questions is a few tens of megabytes
+_DRAFTS = f".*.{'[0-9a-f]' * 32}.partial"
+_ABANDONED_AFTER_SECONDS = 3600
 
 
 def check_unpacked_size(place: object, size: int) -> None:
@@ -73,6 +76,18 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
         ) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Delete the hidden drafts that `writing` left in a folder when its process was killed.
+
+    Args:
+        folder: it need not exist. A recent draft stays, since another process may still be writing it.
+    """
+    for draft in folder.glob(_DRAFTS):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                draft.unlink()
 
 
 def stamp(folder: Path) -> list[tuple[str, int, int]]:

@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 
 from ...core.errors import InputError
 from ...utils.files import Readable
+from ...utils.hub_ids import looks_like_hub_id
 
 QUESTION_SUFFIXES = (".json", ".csv", ".tsv", ".xlsx")
 _SPLIT_NAMES = {"train": {"train", "training"}, "dev": {"dev", "val", "valid", "validation"}, "test": {"test"}}
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 def is_clutter(name: str) -> bool:
@@ -42,7 +42,7 @@ def download(repository: str, patterns: list[str]) -> Path:
 
 def is_hub_id(source: str | Path) -> bool:
     name = str(source)
-    return not Path(name).exists() and bool(_HUB_ID.fullmatch(name)) and not name.endswith(QUESTION_SUFFIXES)
+    return not Path(name).exists() and looks_like_hub_id(name) and not name.endswith(QUESTION_SUFFIXES)
 
 
 def locate(source: str | Path) -> Path:
