@@ -18,7 +18,14 @@ def feature_size(features: np.ndarray | None) -> int:
 
 @dataclass(frozen=True)
 class SceneNeeds:
-    """A processor holds these, so that it passes on what its model was trained with and refuses anything else."""
+    """The inputs that a model requires. Its processor holds them, passes those on and refuses a scene without them.
+
+    All but `text` and `extractors` are copies of the config's fields of the same names.
+
+    Args:
+        text: whether the model reads scene text.
+        extractors: for each part of a scene, what made it in training.
+    """
 
     text: bool = True
     scene_feature_size: int = 0
@@ -26,29 +33,42 @@ class SceneNeeds:
     use_region_labels: bool = False
     use_region_boxes: bool = False
     use_grid: bool = False
+    use_patches: bool = False
+    patch_feature_size: int = 0
     extractors: dict[str, str] = field(default_factory=dict)
 
     @property
     def regions(self) -> bool:
+        """Whether the model reads anything of `visual_part`."""
         return bool(self.region_feature_size or self.use_region_labels or self.use_region_boxes)
 
     @property
     def visual_part(self) -> str:
+        """The part of a scene that the model takes as its regions."""
         return "grid" if self.use_grid else "regions"
 
     @property
     def parts(self) -> dict[str, int]:
         """The parts that the model reads, each with the width of its features."""
-        text = {"text": self.scene_feature_size} if self.text else {}
-        return text | ({self.visual_part: self.region_feature_size} if self.regions else {})
+        parts = {}
+        if self.text:
+            parts["text"] = self.scene_feature_size
+        if self.regions:
+            parts[self.visual_part] = self.region_feature_size
+        if self.use_patches:
+            parts["grid"] = self.patch_feature_size
+        return parts
 
     def regions_of(self, scene: Scene) -> Regions:
+        """Return the `visual_part` of `scene`."""
         return scene.grid if self.use_grid else scene.regions
 
     def check(self, scene: Scene) -> None:
         """Refuse a scene that lacks something that the model reads. One with no text or no regions is fine."""
         if self.scene_feature_size and scene.texts:
             self._check_features(scene, "text", scene.features, self.scene_feature_size)
+        if self.patch_feature_size and len(scene.grid):
+            self._check_features(scene, "grid", scene.grid.features, self.patch_feature_size)
         regions = self.regions_of(scene)
         if not len(regions):
             return

@@ -17,19 +17,24 @@ MAX_WORDS = 10_000  # a page of a newspaper has about 4,000
 
 
 class Word(NamedTuple):
+    """One word of a scene."""
+
     text: str  # as spelt in the picture
-    box: Box
+    box: Box  # all zeros in a scene without boxes
     line: int  # its index in `Scene.lines`
     source: int  # the index, in `Scene.texts`, `scores` and `features`, of the text that holds it
 
 
 class Line(NamedTuple):
+    """One line of a scene's text."""
+
     words: tuple[Word, ...]
     box: Box
     height: float  # of the letters, as a share of the picture's height; a tilted line's box is taller
 
     @property
     def text(self) -> str:
+        """The line's words, joined by spaces."""
         return " ".join(word.text for word in self.words)
 
 
@@ -84,10 +89,39 @@ def _as_json(record: Mapping[str, Any], features: bool) -> dict[str, Any]:
     }
 
 
-class Regions:
-    """Objects or grid cells. Each of `labels`, `boxes`, `features` and `scores` may be left out.
+def _lines_as_given(word_counts: Sequence[int], line_ids: Sequence[int] | None) -> list[list[int]]:
+    """Group texts that have no boxes. Without `line_ids`, a text of several words is a line, as is a run of words."""
+    lines: list[list[int]] = []
+    for index, count in enumerate(word_counts):
+        if not count:
+            continue
+        if not lines:
+            continues_line = False
+        elif line_ids is None:
+            continues_line = count == word_counts[lines[-1][-1]] == 1
+        else:
+            continues_line = line_ids[index] == line_ids[lines[-1][-1]]
+        if continues_line:
+            lines[-1].append(index)
+        else:
+            lines.append([index])
+    return lines
 
-    `boxes` are xyxy or polygons, from 0 to 1, or in pixels if `width` and `height` are given.
+
+class Regions:
+    """The objects in a picture, or the cells of a grid over it. Each of the four lists may be left out.
+
+    Args:
+        labels: what each object is, such as `"cat"`.
+        boxes: xyxy boxes or polygons, from 0 to 1, or in pixels if `width` and `height` are given.
+        features: one vector for each region (equation 8's `x_fr`).
+        scores: the detector's confidence in each region.
+        width: the picture's width in pixels.
+        height: the picture's height in pixels.
+
+    Example:
+        >>> Regions(["cat", "dog"], [[0.1, 0.2, 0.4, 0.9], [0.5, 0.1, 0.9, 0.9]])
+        Regions(2, labels=('cat', 'dog'))
     """
 
     def __init__(
@@ -115,11 +149,13 @@ class Regions:
 
     @classmethod
     def from_dict(cls, record: Any, width: float | None = None, height: float | None = None) -> "Regions":
+        """Read the `regions` or `grid` of a record, in a picture of this `width` and `height`."""
         if not isinstance(record, Mapping):
             raise InputError(f'found {record!r:.60}. Give an object with "labels", "boxes" or "features".')
         return cls(*map(record.get, ("labels", "boxes", "features", "scores")), width=width, height=height)
 
     def to_dict(self, features: bool = True) -> dict[str, Any]:
+        """Return what `from_dict` reads. With `features=False` the vectors are left out."""
         return _as_json({name: getattr(self, name) for name in ("labels", "boxes", "features", "scores")}, features)
 
 
@@ -127,21 +163,31 @@ class Scene:
     """One picture's text and regions. Do not change it once made: its reading order and encodings are cached.
 
     Args:
-        texts: words or whole lines, in any order.
+        texts: words or whole lines. With boxes, they may be in any order.
         boxes: one for each text; xyxy or polygons, from 0 to 1, or in pixels if `width` and `height` are given.
+            Without boxes, the texts are read in the order given, and answers have no boxes.
         scores: the reader's confidence in each text.
         features: one vector for each text (equation 9's `x_fr`).
         line_ids: for each text, any number that the texts of its line share; those are read in the order given.
             Without it, lines are found from the boxes.
         regions: the objects in the picture.
         grid: the cells of a grid over the picture.
+        width: the picture's width in pixels.
+        height: the picture's height in pixels.
         extractors: what made each part, such as `{"text": "swintextspotter", "regions": "vinvl"}`.
+        later_pages: for a document, the scenes of its second and later pages. The other arguments are its first page.
+
+    Example:
+        >>> Scene(["Hoa Mai", "TẠP HÓA"], [[0.1, 0.3, 0.9, 0.5], [0.3, 0.1, 0.7, 0.2]])
+        Scene(lines=['TẠP HÓA', 'Hoa Mai'], regions=0, grid=0)
+        >>> Scene(["Hoa", "Mai", "TẠP HÓA"])
+        Scene(lines=['Hoa Mai', 'TẠP HÓA'], regions=0, grid=0)
     """
 
     def __init__(
         self,
         texts: Sequence[str] = (),
-        boxes: Any = (),
+        boxes: Any = None,
         *,
         scores: Any = None,
         features: Any = None,
@@ -151,6 +197,7 @@ class Scene:
         width: float | None = None,
         height: float | None = None,
         extractors: Mapping[str, str] | None = None,
+        later_pages: Sequence["Scene"] = (),
     ) -> None:
         _check_size(width, height)
         if not isinstance(extractors or {}, Mapping):
@@ -162,7 +209,11 @@ class Scene:
             or sum(map(len, self.texts)) > 100 * MAX_WORDS
         ):
             raise InputError(f"more text than the limit of {MAX_WORDS:,} words. Split the picture.")
-        self.corners = to_corners(_listed("boxes", boxes), width, height)  # (texts, 4, 2)
+        self.has_boxes = boxes is not None or not self.texts
+        if boxes is None:
+            self.corners = np.zeros((len(self.texts), 4, 2), dtype=np.float32)
+        else:
+            self.corners = to_corners(_listed("boxes", boxes), width, height)  # (texts, 4, 2)
         self.scores = _numbers("scores", scores, 1)
         self.features = _numbers("features", features, 2)
         lines = _numbers("line_ids", line_ids, 1)
@@ -171,6 +222,7 @@ class Scene:
         self.regions = Regions() if regions is None else regions
         self.grid = Regions() if grid is None else grid
         self.extractors = dict(extractors or {})
+        self.later_pages = tuple(later_pages)
 
     def __repr__(self) -> str:
         return f"Scene(lines={[line.text for line in self.lines]}, regions={len(self.regions)}, grid={len(self.grid)})"
@@ -186,11 +238,24 @@ class Scene:
         return self.width / self.height if self.width and self.height else 1.0
 
     @cached_property
+    def _first_page(self) -> "Scene":
+        return self.replace(later_pages=())
+
+    @property
+    def pages(self) -> tuple["Scene", ...]:
+        """A scene for each page. A photo has one."""
+        return (self._first_page, *self.later_pages) if self.later_pages else (self,)
+
+    @cached_property
     def lines(self) -> tuple[Line, ...]:
         """The text in reading order. A word of a longer text gets its share of that text's box."""
         spellings = [split_words(text) for text in self.texts]
         corners = self.corners.tolist()
-        order = read_in_order(self.corners * (self.aspect, 1), list(map(len, spellings)), self.line_ids)
+        word_counts = [len(words) for words in spellings]
+        if self.has_boxes:
+            order = read_in_order(self.corners * (self.aspect, 1), word_counts, self.line_ids)
+        else:
+            order = [(sources, 0.0) for sources in _lines_as_given(word_counts, self.line_ids)]
         lines = []
         for line_index, (sources, height) in enumerate(order):
             words = []
@@ -209,7 +274,9 @@ class Scene:
         return tuple(word for line in self.lines for word in line.words)
 
     def boxes_of(self, words: Sequence[Word]) -> tuple[Box, ...]:
-        """In pixels, or from 0 to 1 if the size is unknown."""
+        """Return the boxes of some `words`: in pixels, from 0 to 1 if the size is unknown, or none if it has none."""
+        if not self.has_boxes:
+            return ()
         scale = (self.width, self.height) * 2 if self.width and self.height else (1, 1, 1, 1)
         boxes = np.round(np.array([word.box for word in words]).reshape(-1, 4) * scale, 4)
         return tuple(map(tuple, boxes.tolist()))
@@ -218,7 +285,8 @@ class Scene:
         names = ("width", "height", "texts", "scores", "features", "line_ids", "regions", "grid", "extractors")
         # Pixels where the size is known, since which corner is the top left depends on the picture's shape.
         size = (self.width, self.height) if self.width and self.height else (1, 1)
-        return {name: getattr(self, name) for name in names} | {"boxes": self.corners * size}
+        boxes = self.corners * size if self.has_boxes else None
+        return {name: getattr(self, name) for name in names} | {"boxes": boxes, "later_pages": self.later_pages}
 
     def replace(self, **changes: Any) -> "Scene":
         """A copy with some of the constructor's arguments changed."""
@@ -232,6 +300,11 @@ class Scene:
         record = {key: value for key, value in record.items() if value is not None}
         if not record.keys() & {"texts", "labels", "boxes", "features", "regions", "grid"}:
             raise InputError('no "texts", "labels" or "regions". For a picture without text, write "texts": [].')
+        if "texts" in record and "boxes" not in record:
+            # A record without boxes is fine, so a misnamed list of them has to be caught.
+            for key in record:
+                if any(word in str(key).lower() for word in ("box", "poly", "points", "quad")):
+                    raise InputError(f'it has {key!r} but no "boxes". Rename it, or remove it to read no boxes.')
         if "texts" in record and "labels" in record:
             raise InputError('both "texts" and "labels". Put the objects\' labels and boxes under "regions".')
         fields: dict[str, Any] = {name: record.get(name) for name in ("width", "height", "extractors")}
@@ -247,9 +320,14 @@ class Scene:
             if name in record:
                 with located(name):
                     fields[name] = Regions.from_dict(record[name], fields["width"], fields["height"])
-        return cls(**fields)
+        later_pages = []
+        for number, page in enumerate(_listed("later_pages", record.get("later_pages", ())), start=2):
+            with located(f"page {number}"):
+                later_pages += cls.from_dict(page).pages
+        return cls(**fields, later_pages=later_pages)
 
     def to_dict(self, features: bool = True) -> dict[str, Any]:
         """The record of a scenes file, less its `image_id`."""
         parts = {name: getattr(self, name).to_dict(features) or None for name in ("regions", "grid")}
+        parts["later_pages"] = [page.to_dict(features) for page in self.later_pages] or None
         return _as_json(self._fields() | parts | {"extractors": self.extractors or None}, features)

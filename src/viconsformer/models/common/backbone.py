@@ -23,6 +23,21 @@ def check_family(config: PreTrainedConfig) -> None:
         raise InputError(f"the backbone is a {config.model_type} model. Give one of: {', '.join(T5_FAMILY)}.")
 
 
+def check_backbone(name: str, model_class: Any, **hub_options: Any) -> PreTrainedConfig:
+    """Read a backbone's config alone, and refuse one that `model_class` cannot start from."""
+    try:
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False, **hub_options)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{name}: no such folder, and no model of that name could be read from the Hub. "
+            "Check the name and the network, or give another backbone."
+        ) from error
+    if not hasattr(model_class, "from_backbone"):
+        raise InputError(f"{model_class.config_class.model_type} takes no backbone. Give --backbone null.")
+    check_family(config)
+    return config
+
+
 def saved_model_type(name: str) -> str | None:
     """Of a starter, a folder or a Hub id. Whoever loads it reports one that cannot be read."""
     try:

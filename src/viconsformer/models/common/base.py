@@ -47,6 +47,8 @@ class VQAConfig(PreTrainedConfig):
     use_region_labels: bool = False
     use_region_boxes: bool = False
     use_grid: bool = False
+    use_patches: bool = False
+    patch_feature_size: int = 0
     calibration: list[float] | tuple[float, float] = (1.0, 0.0)
     min_score: float = 0.0
     starting_weights: dict[str, float] | None = None

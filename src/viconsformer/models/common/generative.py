@@ -55,6 +55,7 @@ class GenerativeConfig(VQAConfig):
     scene_feature_size: int = 0
     use_pointer: bool = False
     selection_loss_weight: float = 1.0
+    label_smoothing: float = 0.0
     must_copy: bool = False
     min_decline_chance: float = 0.0
     embedding_scale: float = 1.0
@@ -261,7 +262,7 @@ class GenerativeVQAModel(WritingModel):
             written = decoder_input_ids if written_ids is None else written_ids
             outputs["logits"] = self.pointer(outputs["logits"], states, written, encoding.pointer_source())
         if labels is not None:
-            loss = summed_cross_entropy(outputs["logits"], labels)
+            loss = summed_cross_entropy(outputs["logits"], labels, self.config.label_smoothing)
             if self.pointer is not None and copied is not None:
                 loss = loss + self._selection_loss(encoding, copied)
             outputs["loss"] = per_label(loss, labels, num_items_in_batch)
