@@ -1,7 +1,7 @@
 """Boxes. Inside the package they run from 0 to 1, with the origin at the picture's top left."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,6 +59,37 @@ def to_corners(boxes: Any, width: float | None, height: float | None) -> np.ndar
         if corners.max() > _LARGEST_FRACTION:
             raise InputError(f"a box lies far outside the {width} x {height} picture. Check its width and height.")
     return corners.clip(0, 1).astype(np.float32)
+
+
+class Orientation(NamedTuple):
+    """What makes a picture upright: a turn anticlockwise by `rotation` degrees, then a swap of left and right."""
+
+    rotation: int = 0  # 0, 90, 180 or 270
+    mirrored: bool = False
+
+    @property
+    def is_sideways(self) -> bool:
+        """Whether the picture's width and height change places."""
+        return self.rotation % 180 != 0
+
+    def to_upright(self, points: np.ndarray) -> np.ndarray:
+        """Move `points` (..., 2), from 0 to 1, from the picture as shown to the upright picture."""
+        x, y = points[..., 0], points[..., 1]
+        for _ in range(self.rotation // 90):
+            x, y = y, 1 - x
+        return np.stack([1 - x if self.mirrored else x, y], axis=-1)
+
+    def to_shown(self, points: np.ndarray) -> np.ndarray:
+        """Undo `to_upright`."""
+        # A turn followed by a swap is a reflection, which undoes itself.
+        return (self if self.mirrored else Orientation(-self.rotation % 360)).to_upright(points)
+
+
+def upright_corners(corners: np.ndarray, orientation: Orientation, aspect: float) -> np.ndarray:
+    """Move (count, 4, 2) corners to the upright picture, whose `aspect` decides which of them is the top left."""
+    if orientation == Orientation():
+        return corners
+    return _clockwise(orientation.to_upright(corners) * (aspect, 1)) / (aspect, 1)
 
 
 def to_boxes(corners: np.ndarray) -> np.ndarray:

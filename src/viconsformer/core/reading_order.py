@@ -58,11 +58,23 @@ def _joined(spans: list[_Span]) -> _Span:
     return _Span(*spans[0][:2], *spans[-1][2:4], sum(span.height for span in spans) / len(spans))
 
 
-def _order_lines(lines: list[_Span]) -> list[int]:
-    """Top to bottom once the picture's tilt is undone, and left to right among lines that stand side by side."""
+def _levels(lines: list[_Span]) -> list[float]:
+    """How far down each line is, once the picture's tilt is undone."""
     slopes = [(line.right_y - line.left_y) / (line.right - line.left) for line in lines if line.right > line.left]
     tilt = median([slope for slope in slopes if abs(slope) < _STEEPEST_TILT] or [0.0])
-    levels = [(line.left_y + line.right_y - tilt * (line.left + line.right)) / 2 for line in lines]
+    return [(line.left_y + line.right_y - tilt * (line.left + line.right)) / 2 for line in lines]
+
+
+def level_lines(corners: np.ndarray, lines: Sequence[Sequence[int]]) -> list[tuple[float, float, float, float]]:
+    """Give the left end, right end, level and height of each line, which is a list of indices into `corners`."""
+    spans = _spans(corners)
+    joined = [_joined([spans[index] for index in line]) for line in lines]
+    return [(line.left, line.right, level, line.height) for line, level in zip(joined, _levels(joined), strict=True)]
+
+
+def _order_lines(lines: list[_Span]) -> list[int]:
+    """Top to bottom, and left to right among lines that stand side by side."""
+    levels = _levels(lines)
 
     def beside(first: int, second: int) -> bool:
         a, b = lines[first], lines[second]
@@ -82,10 +94,11 @@ def _order_lines(lines: list[_Span]) -> list[int]:
 def read_in_order(
     corners: np.ndarray, word_counts: Sequence[int], line_ids: Sequence[int] | None = None
 ) -> list[tuple[list[int], float]]:
-    """Give each line, in reading order, as the indices of its texts and its height.
+    """Give each line, row by row, as the indices of its texts and its height.
 
     `corners` (count, 4, 2) has the same unit on both axes. Without `line_ids`, a text of several words is a line,
     and single words are joined to their neighbours. Only texts without words are left out.
+    `columns.read_in_columns` then reorders the lines of blocks that stand side by side.
     """
     spans = _spans(corners)
     if line_ids is None:

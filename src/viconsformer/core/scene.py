@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .columns import read_in_columns
 from .errors import InputError, located
-from .geometry import Box, slice_box, to_boxes, to_corners, union
+from .geometry import Box, Orientation, slice_box, to_boxes, to_corners, union, upright_corners
 from .reading_order import read_in_order
 from .text import split_words
 
@@ -20,7 +21,7 @@ class Word(NamedTuple):
     """One word of a scene."""
 
     text: str  # as spelt in the picture
-    box: Box  # all zeros in a scene without boxes
+    box: Box  # in the upright picture (see `Scene.as_shown`); all zeros in a scene without boxes
     line: int  # its index in `Scene.lines`
     source: int  # the index, in `Scene.texts`, `scores` and `features`, of the text that holds it
 
@@ -29,7 +30,7 @@ class Line(NamedTuple):
     """One line of a scene's text."""
 
     words: tuple[Word, ...]
-    box: Box
+    box: Box  # in the upright picture
     height: float  # of the letters, as a share of the picture's height; a tilted line's box is taller
 
     @property
@@ -79,6 +80,14 @@ def _check_size(width: Any, height: Any) -> None:
     for name, value in (("width", width), ("height", height)):
         if value is not None and not (isinstance(value, Real) and 0 < float(value) < inf):
             raise InputError(f"{name} is {value!r}. Give the picture's {name} in pixels, as a number.")
+
+
+def _orientation(rotation: Any, mirrored: Any) -> Orientation:
+    if not isinstance(rotation, Real) or rotation not in (0, 90, 180, 270):
+        raise InputError(f"rotation is {rotation!r:.60}. Give 0, 90, 180 or 270.")
+    if not isinstance(mirrored, bool | np.bool_):
+        raise InputError(f"mirrored is {mirrored!r:.60}. Give true or false.")
+    return Orientation(int(float(rotation)), bool(mirrored))
 
 
 def _as_json(record: Mapping[str, Any], features: bool) -> dict[str, Any]:
@@ -174,6 +183,9 @@ class Scene:
         grid: the cells of a grid over the picture.
         width: the picture's width in pixels.
         height: the picture's height in pixels.
+        rotation: the turn anticlockwise, in degrees, that makes the picture's text upright: 0, 90, 180 or 270. Give
+            `boxes`, `width` and `height` for the picture as it is shown. The text is ordered as if it were upright.
+        mirrored: whether left and right must be swapped too, after that turn.
         extractors: what made each part, such as `{"text": "swintextspotter", "regions": "vinvl"}`.
         later_pages: for a document, the scenes of its second and later pages. The other arguments are its first page.
 
@@ -196,6 +208,8 @@ class Scene:
         grid: Regions | None = None,
         width: float | None = None,
         height: float | None = None,
+        rotation: int = 0,
+        mirrored: bool = False,
         extractors: Mapping[str, str] | None = None,
         later_pages: Sequence["Scene"] = (),
     ) -> None:
@@ -203,6 +217,7 @@ class Scene:
         if not isinstance(extractors or {}, Mapping):
             raise InputError(f'extractors is {extractors!r:.60}. Give an object such as {{"text": "my-ocr"}}.')
         self.width, self.height = width, height
+        self.orientation = _orientation(rotation, mirrored)
         self.texts = _strings("texts", texts)
         if (
             max(len(self.texts), len(" ".join(self.texts).split())) > MAX_WORDS
@@ -234,8 +249,10 @@ class Scene:
 
     @property
     def aspect(self) -> float:
-        """Width over height, or 1 where the size is unknown."""
-        return self.width / self.height if self.width and self.height else 1.0
+        """The upright picture's width over its height, or 1 where the size is unknown."""
+        if not (self.width and self.height):
+            return 1.0
+        return self.height / self.width if self.orientation.is_sideways else self.width / self.height
 
     @cached_property
     def _first_page(self) -> "Scene":
@@ -246,16 +263,22 @@ class Scene:
         """A scene for each page. A photo has one."""
         return (self._first_page, *self.later_pages) if self.later_pages else (self,)
 
+    def _reading_order(self, corners: np.ndarray, spellings: list[list[str]]) -> list[tuple[list[int], float]]:
+        """Each line's indices into `texts`, and its height."""
+        word_counts = [len(words) for words in spellings]
+        if not self.has_boxes:
+            return [(sources, 0.0) for sources in _lines_as_given(word_counts, self.line_ids)]
+        corners = corners * (self.aspect, 1)
+        rows = read_in_order(corners, word_counts, self.line_ids)
+        texts = [" ".join(word for source in sources for word in spellings[source]) for sources, _ in rows]
+        return [rows[index] for index in read_in_columns(corners, [sources for sources, _ in rows], texts)]
+
     @cached_property
     def lines(self) -> tuple[Line, ...]:
         """The text in reading order. A word of a longer text gets its share of that text's box."""
         spellings = [split_words(text) for text in self.texts]
-        corners = self.corners.tolist()
-        word_counts = [len(words) for words in spellings]
-        if self.has_boxes:
-            order = read_in_order(self.corners * (self.aspect, 1), word_counts, self.line_ids)
-        else:
-            order = [(sources, 0.0) for sources in _lines_as_given(word_counts, self.line_ids)]
+        upright = upright_corners(self.corners, self.orientation, self.aspect) if self.has_boxes else self.corners
+        order, corners = self._reading_order(upright, spellings), upright.tolist()
         lines = []
         for line_index, (sources, height) in enumerate(order):
             words = []
@@ -273,12 +296,22 @@ class Scene:
         """Every word, in reading order."""
         return tuple(word for line in self.lines for word in line.words)
 
+    def as_shown(self, box: Box) -> Box:
+        """Move a word's or line's `box` from the upright picture to the picture as it is shown, still from 0 to 1."""
+        if self.orientation == Orientation():
+            return box
+        x0, y0, x1, y1 = to_boxes(self.orientation.to_shown(np.reshape(box, (1, 2, 2))))[0].tolist()
+        return x0, y0, x1, y1
+
     def boxes_of(self, words: Sequence[Word]) -> tuple[Box, ...]:
-        """Return the boxes of some `words`: in pixels, from 0 to 1 if the size is unknown, or none if it has none."""
+        """Return the boxes of some `words` in the picture as it is shown.
+
+        They are in pixels, or from 0 to 1 if the size is unknown. A scene without boxes gives none.
+        """
         if not self.has_boxes:
             return ()
         scale = (self.width, self.height) * 2 if self.width and self.height else (1, 1, 1, 1)
-        boxes = np.round(np.array([word.box for word in words]).reshape(-1, 4) * scale, 4)
+        boxes = np.round(np.array([self.as_shown(word.box) for word in words]).reshape(-1, 4) * scale, 4)
         return tuple(map(tuple, boxes.tolist()))
 
     def _fields(self) -> dict[str, Any]:
@@ -286,7 +319,8 @@ class Scene:
         # Pixels where the size is known, since which corner is the top left depends on the picture's shape.
         size = (self.width, self.height) if self.width and self.height else (1, 1)
         boxes = self.corners * size if self.has_boxes else None
-        return {name: getattr(self, name) for name in names} | {"boxes": boxes, "later_pages": self.later_pages}
+        fields = {name: getattr(self, name) for name in names} | {"boxes": boxes, "later_pages": self.later_pages}
+        return fields | {name: value for name, value in self.orientation._asdict().items() if value}
 
     def replace(self, **changes: Any) -> "Scene":
         """A copy with some of the constructor's arguments changed."""
@@ -309,9 +343,8 @@ class Scene:
             raise InputError('both "texts" and "labels". Put the objects\' labels and boxes under "regions".')
         fields: dict[str, Any] = {name: record.get(name) for name in ("width", "height", "extractors")}
         if "texts" in record:
-            fields |= {
-                key: record[key] for key in ("texts", "boxes", "scores", "features", "line_ids") if key in record
-            }
+            of_text = ("texts", "boxes", "scores", "features", "line_ids", "rotation", "mirrored")
+            fields |= {key: record[key] for key in of_text if key in record}
         elif record.keys() & {"labels", "features"}:
             record.setdefault("regions", dict(record))
         elif len(_listed("boxes", record.get("boxes", ()))):
