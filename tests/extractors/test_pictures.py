@@ -2,9 +2,9 @@ import io
 import re
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
-import pillow_heif
 import pytest
 from PIL import Image
 
@@ -45,9 +45,21 @@ def test_files_of_any_mode_give_the_same_colours(tmp_path, mode, kind):
 
 
 def test_heic_opens():
-    file = io.BytesIO()
-    pillow_heif.from_pillow(flag()).save(file, quality=90)
-    assert_is_flag(open_picture(file.getvalue()))
+    assert_is_flag(open_picture(Path(__file__).with_name("flag.heic")))
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_that_is_cut_short_gives_the_part_that_is_there(tmp_path, capsys, progressive):
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 255, (256, 96, 3), dtype=np.uint8))
+    noise.paste(flag())
+    content = saved(noise, "JPEG", quality=95, progressive=progressive)
+    (tmp_path / "cut.jpg").write_bytes(content[: len(content) * 3 // 4])
+    with Image.open(tmp_path / "cut.jpg") as unloaded:
+        for source in (tmp_path / "cut.jpg", unloaded):
+            picture = open_picture(source)
+            assert picture.size == (96, 256)
+            assert_is_flag(picture.crop((0, 0, 96, 64)))
+    assert "cut.jpg: this JPEG is cut short" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
@@ -117,7 +129,7 @@ def test_other_sources_are_refused(source, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (saved(flag(), "JPEG")[:-60], "truncated"),
+        (saved(flag(), "JPEG")[:100], "truncated"),
         (saved(flag(), "PNG")[:-60], "truncated"),
         (b"", "not a picture"),
         (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 8 8\n", "not a picture"),

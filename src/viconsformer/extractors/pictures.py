@@ -10,6 +10,9 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ..core.errors import InputError, located
+from ..utils.logging import get_logger
+
+logger = get_logger(__name__)
 
 PictureSource = str | os.PathLike[str] | bytes | bytearray | memoryview | Image.Image | np.ndarray
 
@@ -17,6 +20,7 @@ MAX_PIXELS = 120_000_000  # phones save 12 to 50 million, and 108 at full size
 # Pillow opens more, but hands some formats, such as EPS, to other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM", "JPEG2000")
 _HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypheim", b"ftypheis", b"ftypmif1", b"ftypmsf1")
+_END_OF_JPEG = b"\xff\xd9"
 _TOO_LARGE = f"over the limit of {MAX_PIXELS:,} pixels. Scale it down."
 
 
@@ -57,10 +61,26 @@ def _on_paper(picture: Image.Image) -> Image.Image:
     return paper
 
 
-def _upright_rgb(picture: Image.Image) -> Image.Image:
-    _check_size(*picture.size)
+def _decoded(picture: Image.Image, name: str) -> Image.Image:
+    """Of a JPEG that is cut short, give what a viewer shows: the part that is there, and grey for the rest."""
+    file = getattr(picture, "fp", None)
     try:
         picture.load()
+    except OSError:
+        if picture.format not in ("JPEG", "MPO") or file is None:
+            raise
+        # Pillow's LOAD_TRUNCATED_IMAGES adds the same marker, but is a switch for every thread and library at once.
+        file.seek(0)
+        picture = Image.open(io.BytesIO(file.read() + _END_OF_JPEG), formats=["JPEG"])
+        picture.load()
+        logger.info(f"{name}: this JPEG is cut short. The part that is there is read.")
+    return picture
+
+
+def _upright_rgb(picture: Image.Image, name: str) -> Image.Image:
+    _check_size(*picture.size)
+    try:
+        picture = _decoded(picture, name)
         if picture.getexif().get(ExifTags.Base.Orientation, 1) != 1:
             picture = ImageOps.exif_transpose(picture)
     except (OSError, SyntaxError, ValueError, EOFError) as error:
@@ -74,12 +94,13 @@ def _upright_rgb(picture: Image.Image) -> Image.Image:
 
 @cache
 def register_heic() -> None:
-    from pillow_heif import register_heif_opener
+    """Let Pillow open HEIC files, as iPhones save them."""
+    from pi_heif import register_heif_opener
 
     register_heif_opener()
 
 
-def _from_file(file: BinaryIO) -> Image.Image:
+def _from_file(file: BinaryIO, name: str) -> Image.Image:
     formats: tuple[str, ...] = _FORMATS
     if file.read(12)[4:] in _HEIC_BRANDS:
         register_heic()
@@ -93,7 +114,7 @@ def _from_file(file: BinaryIO) -> Image.Image:
         raise InputError(_TOO_LARGE) from None
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise InputError(f"the picture is truncated or damaged ({error}). Copy or save it again.") from error
-    return _upright_rgb(picture)
+    return _upright_rgb(picture, name)
 
 
 def _from_path(path: str | os.PathLike[str]) -> Image.Image:
@@ -101,26 +122,33 @@ def _from_path(path: str | os.PathLike[str]) -> Image.Image:
         raise InputError("pictures are never fetched. Download it, and give the file.")
     try:
         with Path(path).open("rb") as file:
-            return _from_file(file)
+            return _from_file(file, str(path))
     except OSError as error:
         raise InputError(f"cannot be opened ({error.strerror}). Check the path.") from error
 
 
-def open_picture(source: PictureSource) -> Image.Image:
-    """Give an upright RGB image, from a file's path or bytes, a PIL image or an array in RGB order.
+def open_picture(source: PictureSource, name: str = "the picture's bytes") -> Image.Image:
+    """Open a picture as a viewer shows it.
 
-    The source is never changed; a PIL image that is upright RGB already is returned as it is.
+    Args:
+        source: a file's path or bytes, a PIL image, or an array in RGB order. It is never changed.
+        name: what messages call a source that is bytes.
+
+    Returns:
+        An upright RGB image. A PIL image that is one already is returned as it is.
     """
     if isinstance(source, str | os.PathLike):
         with located(source):
             return _from_path(source)
     if isinstance(source, bytes | bytearray | memoryview):
-        with located("the picture's bytes"):
-            return _from_file(io.BytesIO(source))
+        with located(name):
+            return _from_file(io.BytesIO(source), name)
     if isinstance(source, Image.Image):
-        with located(getattr(source, "filename", "") or "the PIL image"):
-            return _upright_rgb(source)
+        name = getattr(source, "filename", "") or "the PIL image"
+        with located(name):
+            return _upright_rgb(source, name)
     if isinstance(source, np.ndarray):
-        with located("the picture's array"):
-            return _upright_rgb(_from_array(source))
+        name = "the picture's array"
+        with located(name):
+            return _upright_rgb(_from_array(source), name)
     raise InputError(f"{source!r:.60} is not a picture. Give a path, bytes, a PIL image or a numpy array.")
