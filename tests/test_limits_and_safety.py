@@ -12,7 +12,7 @@ from PIL import Image
 from viconsformer import InputError, Scene, ViConsFormerForTextVQA, VQACollator, answer, load_scenes, pipeline
 from viconsformer.core.errors import InputCutWarning
 from viconsformer.core.question import Question
-from viconsformer.data.readers.pictures import pictures_asked_about
+from viconsformer.data.readers.pictures import match_pictures
 from viconsformer.data.readers.questions import read_questions
 from viconsformer.training.examples import EpochExamples
 from viconsformer.training.recipe import load_recipe
@@ -81,7 +81,7 @@ def test_a_file_name_cannot_reach_outside_the_pictures(tmp_path):
         Image.new("RGB", (4, 4)).save(tmp_path / name)
     for name in ("../secret.png", str(tmp_path / "secret.png")):
         with pytest.raises(InputError, match="no picture"):
-            pictures_asked_about([Question("1", "1", "gì", (), "", name)], tmp_path / "images")
+            match_pictures([Question("1", "1", "gì", (), "", name)], tmp_path / "images")
 
 
 def test_no_recipe_or_checkpoint_runs_code(tmp_path):

@@ -58,7 +58,7 @@ def test_vitextvqa_goes_from_the_published_files_to_a_scored_model(cli, publishe
     predict = ["predict", published / "ViTextVQA_test.json", "--model", run, "--output", tmp_path / "out/answers.json"]
     cli(*predict, "--images", published)
     assert read_json(tmp_path / "out/answers.json") == read_json(run / "answers-test.json")
-    assert [path.name for path in (tmp_path / "out").iterdir()] == ["answers.json"]
+    assert [path.name for path in sorted((tmp_path / "out").iterdir())] == [".viconsformer", "answers.json"]
 
     monkeypatch.delattr(VietnameseOCR, "__call__")  # the run's store has every picture already
     cli(*predict, "--images", published, "--scenes", run / "scenes")

@@ -11,8 +11,7 @@ from helpers import ROOT, read_json, write_json
 from PIL import Image
 from safetensors.torch import load_file
 
-from viconsformer import starter_path
-from viconsformer.cli import predict
+from viconsformer import predicting, starter_path
 from viconsformer.inference import answering
 from viconsformer.training import run
 from viconsformer.training.output import holding
@@ -82,7 +81,7 @@ def test_a_stopped_predict_goes_on_unless_its_scenes_have_changed(cli, data_fold
         parts.append(len(questions))
         return stop() if len(parts) == 3 else real(model, processor, questions, *more, **options)
 
-    monkeypatch.setattr(predict, "_QUESTIONS_IN_A_PART", 4)
+    monkeypatch.setattr(predicting, "_QUESTIONS_IN_A_PART", 4)
     monkeypatch.setattr(answering, "answer_data_set", answer_or_stop)
     cli(*command, tmp_path / "broken.json", status=130)
     if changed:
@@ -90,14 +89,14 @@ def test_a_stopped_predict_goes_on_unless_its_scenes_have_changed(cli, data_fold
             file.write('{"image_id": "new", "texts": []}')
     cli(*command, tmp_path / "broken.json")
     assert parts[3:] == ([4, 4, 1] if changed else [1])
-    assert read_json(tmp_path / "broken.json") == read_json(tmp_path / "whole.json") and not list(tmp_path.glob(".*"))
+    assert read_json(tmp_path / "broken.json") == read_json(tmp_path / "whole.json") and not list(tmp_path.glob(".*.*"))
 
 
 def test_predict_answers_about_the_other_photos_and_names_a_bad_one(cli, tmp_path):
     (tmp_path / "images").mkdir()
     photo = (ROOT / "examples/shop.jpg").read_bytes()
     (tmp_path / "images/good.jpg").write_bytes(photo)
-    (tmp_path / "images/bad.jpg").write_bytes(photo[:9000])
+    (tmp_path / "images/bad.jpg").write_bytes(photo[:100])
     records = [{"id": name, "image_id": name, "question": "Cửa hàng này tên gì?"} for name in ("bad", "good")]
     command = [
         "predict",

@@ -10,6 +10,7 @@ from viconsformer.cli import main
 from viconsformer.core.answer import Answer
 from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.training.trainer import VQATrainer
+from viconsformer.utils.ownership import mark_as_ours
 
 SHORT = ["--max_steps", 6, "--batch_size", 8, "--warmup_steps", 0, "--use_cpu", "--bf16", "false"]
 TINY = {
@@ -125,6 +126,7 @@ def test_bad_input_gets_one_message_and_nothing_is_overwritten(cli, trained, dat
     _, model = trained
     test, scenes = shutil.copy(data_folder / "test.json", tmp_path), data_folder / "scenes.jsonl"
     earlier = write_json(tmp_path / "answers.json", {"1": "kept"})
+    mark_as_ours(earlier)
     hidden = write_json(
         tmp_path / "hidden.json", [{"id": 1, "image_id": "x", "question": "gì", "answers": ["your answer"]}]
     )
@@ -134,7 +136,7 @@ def test_bad_input_gets_one_message_and_nothing_is_overwritten(cli, trained, dat
         (["predict", hidden, "--model", model, "--scenes", scenes, "--output", earlier], "no scene for picture 'x'"),
         (["predict", test, "--model", broken, "--scenes", scenes, "--output", earlier], "cannot be loaded"),
         (["predict", test, "--model", data_folder, "--scenes", scenes, "--output", earlier], "not a viconsformer"),
-        (["predict", test, "--model", model, "--scenes", scenes, "--output", test], "does not hold answers"),
+        (["predict", test, "--model", model, "--scenes", scenes, "--output", test], "is an input"),
         (["score", earlier, hidden], "hidden split"),
         (["score", earlier, test], "9 of 9 lack one"),
         (["score", tmp_path / "absent.json", test], "absent.json"),

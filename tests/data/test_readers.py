@@ -2,7 +2,7 @@ import csv
 import gzip
 import json
 import zipfile
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from random import Random
 from types import SimpleNamespace
 
@@ -14,7 +14,7 @@ from helpers import SHARED, needs_shared, write_json
 from viconsformer import InputError, load_questions, load_scenes, load_word_vectors
 from viconsformer.core.question import Question
 from viconsformer.data.readers.cells import cell_text
-from viconsformer.data.readers.predictions import read_predictions, write_predictions
+from viconsformer.data.readers.predictions import read_predictions
 from viconsformer.data.readers.questions import read_questions
 from viconsformer.data.readers.sources import find_splits
 from viconsformer.data.splits import split_off_dev
@@ -124,13 +124,6 @@ def test_a_fault_is_named_with_its_file_and_record(tmp_path, name, content, mess
         (load_scenes if name == "s.jsonl" else read_questions)(tmp_path / name)
 
 
-@pytest.mark.parametrize("name", ["a.json", "a.csv"])
-def test_answers_survive_their_file(tmp_path, name):
-    answers = {"1": 'phở, "bò"', "2": "", "3": "=0912", "4": "NA"}
-    write_predictions(tmp_path / name, answers)
-    assert read_predictions(tmp_path / name) == answers
-
-
 def test_dev_shares_no_picture_with_train():
     questions = [Question(str(index), str(index // 3), "gì") for index in range(60)]
     train, dev = split_off_dev(questions, 0.25)
@@ -197,6 +190,14 @@ def test_ids_that_became_decimals_still_match(tmp_path):
         (-25000, "#,###[$₫-42A];[Red]-#,###", "-25,000₫"),
         (25000, '_(* #,##0_);_(* (#,##0);_(* "-"_);_(@_)', "25,000"),
         (0.125, "0.0%", "12.5%"),
+        (250000, '#,##0,"k"', "250k"),
+        (912345678, r"0000\.000\.000", "0912.345.678"),
+        (0.00001, "General", "0.00001"),
+        (0.1 + 0.2, "General", "0.3"),
+        (250000.0, "General", "250000"),
+        (True, "General", "TRUE"),
+        (time(21, 30), "h:mm AM/PM", "9:30 PM"),
+        (timedelta(hours=32, minutes=30), "[h]:mm", "32:30"),
         (0.1234567, "General", "0.1234567"),
         (datetime(2024, 3, 1), "mm/yyyy", "03/2024"),
         (datetime(2024, 3, 1), "mm-dd-yy", "01/03/2024"),

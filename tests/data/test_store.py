@@ -12,7 +12,7 @@ from PIL import Image
 from viconsformer import InputError, Scene, load_scenes
 from viconsformer.core.needs import SceneNeeds
 from viconsformer.core.question import Question
-from viconsformer.data.extraction import scenes_with_pictures
+from viconsformer.data.gathering import scenes_with_pictures
 from viconsformer.data.readers.pictures import list_pictures
 from viconsformer.data.store import FeatureStore
 from viconsformer.extractors.ocr import VietnameseOCR

@@ -34,7 +34,7 @@ def test_the_answers_words_are_outlined_where_they_are():
 def test_explain_writes_a_picture_and_never_over_the_photo(cli, tmp_path):
     cli("explain", SHOP, "Số điện thoại?", "--output", tmp_path / "out.png")
     assert Image.open(tmp_path / "out.png").size == (1400, 1100)
-    assert "photo itself" in cli("explain", tmp_path / "out.png", "gì", "--output", tmp_path / "out.png", status=1)
+    assert "is an input" in cli("explain", tmp_path / "out.png", "gì", "--output", tmp_path / "out.png", status=1)
     assert ".png" in cli("explain", SHOP, "gì", "--output", tmp_path / "out.txt", status=1)
 
 

@@ -3,15 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..core.errors import InputError
 from ..utils.logging import get_logger
 from ..utils.optional import require
+from ..utils.ownership import check_output
 from .shared import add_model_arguments, load_pipeline
 
 logger = get_logger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """Add this command's arguments to its `parser`."""
     parser.add_argument("photo", type=Path, metavar="PHOTO")
     parser.add_argument("question", metavar="QUESTION")
     parser.add_argument("--output", type=Path, required=True, metavar="FILE.png", help="or .svg or .pdf")
@@ -19,11 +20,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Run the command with its parsed `arguments`."""
     from ..extractors.pictures import open_picture
 
     require("matplotlib", "explain")
+    check_output(arguments.output, inputs=[arguments.photo])
     photo = open_picture(arguments.photo)
-    if arguments.output.exists() and arguments.output.samefile(arguments.photo):
-        raise InputError(f"{arguments.output}: this is the photo itself. Give another --output.")
     load_pipeline(arguments).explain(photo, arguments.question).save(arguments.output)
     logger.info(f"Wrote {arguments.output}")

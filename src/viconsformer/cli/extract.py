@@ -12,6 +12,7 @@ logger = get_logger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """Add this command's arguments to its `parser`."""
     parser.add_argument("images", metavar="IMAGES", help="a folder, a zip file or a Hub data set")
     parser.add_argument("--output", type=Path, required=True, metavar="STORE")
     parser.add_argument("--regions", nargs="?", const="", metavar="MODEL", help="also find objects, with DETR")
@@ -22,9 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Run the command with its parsed `arguments`."""
     from ..data.extraction import extract
     from ..data.readers.pictures import list_pictures, locate_pictures
-    from ..extractors.devices import best_device
     from ..extractors.reader import DEFAULT_EXTRACTORS, extractors_for
 
     if not re.fullmatch(r"cpu|cuda(:\d+)?", arguments.device or "cpu"):
@@ -38,12 +39,12 @@ def run(arguments: Namespace) -> None:
     if arguments.model or extractors.keys() - {"text"}:
         quieten_transformers()
     if arguments.model:
-        from ..inference.checkpoints import load_checkpoint
+        from ..inference.saved_needs import saved_needs
 
         if asked != {"text": "", "regions": None, "grid": None}:
             raise InputError("--model chooses the extractors. Leave out --regions, --grid and --no_text.")
-        extractors = extractors_for(load_checkpoint(arguments.model)[1].scene_needs)
+        extractors = extractors_for(saved_needs(arguments.model))
     if not extractors:
         raise InputError("nothing to extract. With --no_text, add --regions or --grid.")
-    store = extract(pictures, arguments.output, extractors, arguments.device or best_device())
+    store = extract(pictures, arguments.output, extractors, arguments.device)
     logger.info(f"{arguments.output} holds {len(store)} pictures.")

@@ -9,11 +9,13 @@ logger = get_logger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """Add this command's arguments to its `parser`."""
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="each with one <image id>.npy a picture")
     parser.add_argument("--output", type=Path, required=True, metavar="STORE")
 
 
 def run(arguments: Namespace) -> None:
+    """Run the command with its parsed `arguments`."""
     from ..data.readers.feature_files import import_features
 
     store = import_features(arguments.folders, arguments.output)

@@ -4,27 +4,33 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..utils.files import write_text
+from ..data.scoring_inputs import read_for_scoring
 from ..utils.logging import get_logger
-from .shared import add_scoring_arguments, answers_to_score
+from ..utils.ownership import check_output, write_output
+from .shared import add_scoring_arguments, questions_to_score
 
 logger = get_logger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """Add this command's arguments to its `parser`."""
     add_scoring_arguments(parser)
     parser.add_argument("--scenes", nargs="+", required=True, metavar="FILE", help="scenes files or feature stores")
     parser.add_argument("--output", type=Path, required=True, metavar="FILE.html")
 
 
 def run(arguments: Namespace) -> None:
+    """Run the command with its parsed `arguments`."""
     from ..data.readers.scenes import load_scenes
     from ..explaining.report import analyse, report_page
 
     if arguments.output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{arguments.output}: give a file name that ends in .html.")
-    analysis = analyse(*answers_to_score(arguments), load_scenes(*arguments.scenes), arguments.aggregate)
-    write_text(arguments.output, report_page(arguments.answers.name, analysis))
-    logger.info(
-        "".join(f"{cause}: {count}\n" for cause, count in analysis["counts"].items()) + f"Wrote {arguments.output}"
-    )
+    check_output(arguments.output, inputs=[arguments.answers, *arguments.questions, *arguments.scenes])
+    scenes = load_scenes(*arguments.scenes)
+    answers, questions = read_for_scoring(arguments.answers, questions_to_score(arguments), scenes)
+    analysis = analyse(answers, questions, scenes, arguments.aggregate)
+    write_output(arguments.output, report_page(arguments.answers.name, analysis))
+    for cause, count in analysis["counts"].items():
+        logger.info(f"{cause}: {count}")
+    logger.info(f"Wrote {arguments.output}")

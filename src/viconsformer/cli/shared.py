@@ -7,34 +7,34 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.question import Question
-from ..data.readers.predictions import read_predictions
-from ..data.readers.questions import read_questions, require_answers
-from ..utils.logging import get_logger
+from ..data.readers.questions import read_question_sets, require_answers
 from ..utils.precisions import PRECISIONS
 from ..utils.starters import DEFAULT_MODEL, STARTERS
-
-logger = get_logger(__name__)
 
 _SEARCH_OPTIONS = ("num_beams", "max_new_tokens")
 
 
 def positive(text: str) -> int:
+    """Return the whole number from 1 up that an argument's `text` gives."""
     if not text.isdigit() or not int(text):
         raise ArgumentTypeError("give a whole number from 1 up")
     return int(text)
 
 
 def share(text: str) -> float:
+    """Return the number from 0 to 1 that an argument's `text` gives."""
     if not 0 <= float(text) <= 1:
         raise ArgumentTypeError("give a number from 0 to 1")
     return float(text)
 
 
 def add_architecture_argument(parser: ArgumentParser) -> None:
+    """Add `--architecture` to `parser`."""
     parser.add_argument("--architecture", metavar="FILE.py:Class", help="for a model of your own architecture")
 
 
 def add_model_arguments(parser: ArgumentParser) -> None:
+    """Add `--model`, and the options with which it answers, to `parser`."""
     parser.add_argument(
         "--model",
         default=DEFAULT_MODEL,
@@ -49,6 +49,7 @@ def add_model_arguments(parser: ArgumentParser) -> None:
 
 
 def load_model(arguments: Namespace) -> tuple[Any, Any]:
+    """Return the model that `arguments` name, and its processor."""
     from ..inference.checkpoints import load_checkpoint
     from ..models.registry import resolve_architecture
 
@@ -59,6 +60,7 @@ def load_model(arguments: Namespace) -> tuple[Any, Any]:
 
 
 def load_pipeline(arguments: Namespace) -> Any:
+    """Return a pipeline with the model and the options that `arguments` name."""
     from ..extractors.devices import best_device
     from ..pipelines import pipeline_of
 
@@ -68,31 +70,27 @@ def load_pipeline(arguments: Namespace) -> Any:
     )
 
 
+def generation_options(arguments: Namespace) -> dict[str, Any]:
+    """Return the options of `generate` that `arguments` set."""
+    return {name: getattr(arguments, name) for name in _SEARCH_OPTIONS if getattr(arguments, name)}
+
+
 def answering_options(arguments: Namespace, model: Any) -> dict[str, Any]:
-    options = {name: value for name in _SEARCH_OPTIONS if (value := getattr(arguments, name))}
+    """Return the options with which `model` is to answer, from `arguments`."""
+    options = generation_options(arguments)
     if options and not model.can_generate():
         raise InputError(f"{arguments.model} has no beams or token limit to set. Leave out --{min(options)}.")
     return options | {"min_score": arguments.min_score}
 
 
 def add_question_arguments(parser: ArgumentParser) -> None:
+    """Add the sources of questions, and `--split`, to `parser`."""
     parser.add_argument("questions", nargs="+", metavar="QUESTIONS", help="question files, folders or Hub data sets")
     parser.add_argument("--split", choices=["train", "dev", "test"], help="which split of a folder or a Hub data set")
 
 
-def questions_by_source(arguments: Namespace) -> dict[str, list[Question]]:
-    sources = {source: read_questions(source, arguments.split) for source in arguments.questions}
-    homes: dict[str, str] = {}
-    for source, questions in sources.items():
-        for question in questions:
-            if homes.setdefault(question.id, source) != source:
-                raise InputError(
-                    f"{source}: the id {question.id!r} is in {homes[question.id]} too. Run them one by one."
-                )
-    return sources
-
-
 def add_scoring_arguments(parser: ArgumentParser) -> None:
+    """Add a file of answers, its questions and `--aggregate` to `parser`."""
     parser.add_argument("answers", type=Path, metavar="ANSWERS", help="as `predict` writes them")
     add_question_arguments(parser)
     parser.add_argument(
@@ -103,23 +101,17 @@ def add_scoring_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def answers_to_score(arguments: Namespace) -> tuple[list[str], list[Question]]:
-    predictions = read_predictions(arguments.answers)
+def questions_to_score(arguments: Namespace) -> list[Question]:
+    """Return the questions that `arguments` name, all of which must have references."""
     questions = []
-    for source, part in questions_by_source(arguments).items():
+    for source, part in read_question_sets(arguments.questions, arguments.split).items():
         require_answers(part, source)
-        if missing := [question.id for question in part if question.id not in predictions]:
-            raise InputError(
-                f"{arguments.answers}: no answer to question {missing[0]} of {source} ({len(missing)} of {len(part)} "
-                "lack one). Run predict on these questions."
-            )
         questions += part
-    if extra := len(predictions) - len(questions):
-        logger.info(f"{arguments.answers}: {extra} answers are to other questions, and are not scored.")
-    return [predictions[question.id] for question in questions], questions
+    return questions
 
 
 def add_data_arguments(parser: ArgumentParser) -> None:
+    """Add the options that name a recipe's data to `parser`."""
     parser.add_argument("--data", metavar="DIR", help="a folder, a question file or a Hub data set")
     parser.add_argument("--scenes", nargs="+", metavar="FILE", help="scenes files or stores, if they are not in --data")
     parser.add_argument("--images", metavar="DIR", help="a folder or zip file of pictures, for what --scenes lacks")
@@ -142,6 +134,7 @@ def parse_overrides(words: list[str]) -> dict[str, str]:
 
 
 def recipe_overrides(arguments: Namespace) -> dict[str, str]:
+    """Return the fields of a recipe that `arguments` set, each as it was typed."""
     scenes = arguments.scenes and json.dumps(arguments.scenes, ensure_ascii=False)
     given = {"data": arguments.data, "images": arguments.images, "scenes": scenes}
     return parse_overrides(arguments.overrides) | {name: value for name, value in given.items() if value}

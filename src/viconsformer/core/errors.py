@@ -1,6 +1,6 @@
 """The error for input that the user can mend."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -14,7 +14,11 @@ class InputCutWarning(UserWarning):
 
 @contextmanager
 def collected(faults: list[InputError] | None) -> Iterator[None]:
-    """Add an `InputError` raised inside to `faults` and go on. With `None`, let it through."""
+    """Go on past an `InputError` that is raised inside.
+
+    Args:
+        faults: the list that it is added to. With `None`, it is let through.
+    """
     try:
         yield
     except InputError as error:
@@ -25,8 +29,28 @@ def collected(faults: list[InputError] | None) -> Iterator[None]:
 
 @contextmanager
 def located(place: object) -> Iterator[None]:
-    """Put `place`, such as a file and a record, before the message of any `InputError` raised inside."""
+    """Add context to any `InputError` that is raised inside.
+
+    Args:
+        place: such as a file and a record. It is put before the message.
+    """
     try:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from error
+
+
+def list_faults(faults: Sequence[InputError], most: int = 20) -> str:
+    """Spell out several faults for the end of a message.
+
+    Args:
+        faults: in the order in which they are shown.
+        most: how many are shown. The rest are counted.
+
+    Returns:
+        An indented line for each, with a line break before it.
+    """
+    lines = [str(fault) for fault in faults[:most]]
+    if len(faults) > most:
+        lines.append(f"and {len(faults) - most} more")
+    return "".join(f"\n  {line}" for line in lines)

@@ -1,92 +1,72 @@
 """Scenes by picture."""
 
-import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import PurePosixPath
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 from .errors import InputError, located
+from .picture_names import PictureIndex, refuse_shared_names
 from .question import Question
 from .scene import Scene
 
-PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif", ".avif")
-_NUMBERED = re.compile(r"(?:coco_[a-z]+\d{4}_)?0*(\d+)(?:\.0)?")
-
-
-def _plain(name: object) -> str:
-    return unicodedata.normalize("NFC", str(name)).strip().replace("\\", "/").lower()
-
-
-def picture_key(name: object) -> str:
-    """One key for `7`, `"7"`, `images/000000000007.jpg` and `COCO_val2014_000000000007.jpg`."""
-    key = _plain(name)
-    if key.endswith(PICTURE_SUFFIXES):
-        key = key.rpartition("/")[2].rpartition(".")[0]
-    numbered = _NUMBERED.fullmatch(key)
-    return numbered[1] if numbered else key
-
-
-def folders_agree(first: str, second: str) -> bool:
-    """Whether the folders of one path end in those of the other. 2024/a.jpg is not 2025/a.jpg."""
-    folders = (reversed(PurePosixPath(path).parts[:-1]) for path in (first, second))
-    return all(a == b for a, b in zip(*folders, strict=False))
-
-
-class PictureIndex:
-    """Finds which of some ids or file names a question's picture goes by."""
-
-    def __init__(self, names: list[str]) -> None:
-        self.names: dict[str, list[str]] = {}
-        for name in names:
-            self.names.setdefault(picture_key(name), []).append(name)
-        self.by_file = any(_plain(name).endswith(PICTURE_SUFFIXES) for name in names)
-
-    def find(self, image_id: object, file_name: str = "") -> str | None:
-        # A set's ids and file names need not agree: picture 5 may be 7.jpg. So only one of them is tried.
-        wanted = file_name if file_name and self.by_file else str(image_id)
-        found = self.names.get(picture_key(wanted), [])
-        if "/" in (path := _plain(wanted)):
-            found = [name for name in found if folders_agree(_plain(name), path)]
-        if len(found) > 1:
-            found = (
-                [name for name in found if _plain(name) == path]
-                or [name for name in found if _plain(name).endswith(f"/{path}")]
-                or found
-            )
-        if len(found) > 1:
-            raise InputError(f"picture {wanted!r} could be {found[0]!r} or {found[1]!r}. Give its whole name.")
-        return found[0] if found else None
+_FEW_QUESTIONS = 20  # in so small a set, nothing may have been found in most of the pictures
 
 
 def join_scenes(scenes: Sequence[Scene]) -> Scene:
-    """One picture's scene from several, of which one may give the text and another the regions."""
+    """Make one picture's scene from several.
+
+    Args:
+        scenes: one may give the text and another the regions, but no two the same part.
+
+    Returns:
+        A scene with every part.
+    """
     if len(scenes) == 1:
         return scenes[0]
-    givers = {}
+    if any(scene.later_pages for scene in scenes):
+        by_page = zip_longest(*(scene.pages for scene in scenes), fillvalue=Scene())
+        first, *later_pages = (join_scenes(pages) for pages in by_page)
+        return first.replace(later_pages=later_pages)
+    source_of = {}
     for part in ("texts", "regions", "grid"):
-        givers[part], *others = [scene for scene in scenes if getattr(scene, part)] or scenes[:1]
-        if others:
+        having_part = [scene for scene in scenes if getattr(scene, part)]
+        if len(having_part) > 1:
             raise InputError(f"two sources give {part}. Leave one out.")
+        source_of[part] = having_part[0] if having_part else scenes[0]
     extractors = {part: name for scene in scenes for part, name in scene.extractors.items()}
-    return givers["texts"].replace(regions=givers["regions"].regions, grid=givers["grid"].grid, extractors=extractors)
+    return source_of["texts"].replace(
+        regions=source_of["regions"].regions, grid=source_of["grid"].grid, extractors=extractors
+    )
 
 
 class SceneSet(Mapping[str, Scene]):
     """Each picture's scene, held once however many questions it has, from one source or joined from several.
 
-    With `allow_missing`, a picture that is not listed has an empty scene. That suits a file of regions alone, which
-    lists only the pictures in which something was found.
+    Args:
+        sources: scenes by id or file name, such as a dictionary or a feature store.
+        name: what messages call them.
+        allow_missing: whether a picture that is not listed has an empty scene. That suits a file of regions alone,
+            which lists only the pictures in which something was found.
     """
 
     def __init__(self, *sources: Mapping[str, Scene], name: str = "the scenes", allow_missing: bool = False) -> None:
-        self.sources = [(source, PictureIndex(list(source))) for source in sources]
+        self.sources = [(source, PictureIndex(source)) for source in sources]
         self.name, self.allow_missing = name, allow_missing
         self._empty = Scene()
 
     def has(self, image_id: object, file_name: str = "") -> bool:
+        """Return whether any source lists the picture. The arguments are those of `find`."""
         return any(index.find(image_id, file_name) is not None for _, index in self.sources)
 
     def find(self, image_id: object, file_name: str = "") -> Scene:
+        """Look a picture up, as in `scenes.find(*question.picture)`.
+
+        Args:
+            image_id: its id, file name or path.
+            file_name: its file, if that is listed beside the id.
+
+        Returns:
+            Its scene, joined from all the sources that list it.
+        """
         names = [(source, index.find(image_id, file_name)) for source, index in self.sources]
         parts = [source[name] for source, name in names if name is not None]
         if not parts and not self.allow_missing:
@@ -94,14 +74,35 @@ class SceneSet(Mapping[str, Scene]):
         with located(f"{self.name}, image {image_id}"):
             return join_scenes(parts) if parts else self._empty
 
+    def check_distinct(self, questions: Iterable[Question]) -> None:
+        """Refuse questions about two different pictures that would be given the same scene.
+
+        Args:
+            questions: all that one job asks, of whichever split.
+        """
+        pictures = dict.fromkeys(question.picture for question in questions)
+        with located(self.name):
+            for _, index in self.sources:
+                names = {picture: index.find(*picture) for picture in pictures}
+                refuse_shared_names({picture: name for picture, name in names.items() if name is not None})
+
     def count_missing(self, questions: Sequence[Question]) -> int:
-        """Count the questions whose picture has no scene, or refuse them where that cannot mean "nothing was found"."""
-        missing = [question for question in questions if not self.has(question.image_id, question.file_name)]
-        if missing and (not self.allow_missing or len(missing) > max(len(questions) / 2, 20)):
+        """Check that each question gets the scene of its own picture.
+
+        Args:
+            questions: those of one split.
+
+        Returns:
+            How many have no scene. They are refused where that cannot mean "nothing was found".
+        """
+        self.check_distinct(questions)
+        missing = [question for question in questions if not self.has(*question.picture)]
+        if missing and (not self.allow_missing or len(missing) > max(len(questions) / 2, _FEW_QUESTIONS)):
             first = missing[0]
             raise InputError(
                 f"{self.name}: no scene for picture {first.image_id!r} of question {first.id} ({len(missing)} of "
-                f'{len(questions)} questions lack one). Add a line for it, with "texts": [] if nothing was found.'
+                f"{len(questions)} questions lack one). Read it with `viconsformer extract` or --images; or add its "
+                'line to a scenes file, with "texts": [] if nothing was found.'
             )
         return len(missing)
 

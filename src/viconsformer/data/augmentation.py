@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.alignment import align
+from ..core.picture_names import Picture
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
@@ -17,7 +18,7 @@ from ..core.text import normalize, split_words
 
 @dataclass(frozen=True)
 class Augmentation:
-    """Each is a chance, except `move_boxes`. Text changes alike in the scene and in the answer."""
+    """Each is a probability, except `move_boxes`. Text changes alike in the scene and in the answer."""
 
     swap_answers: float = 0.0  # an answer in the picture becomes another training answer of its type
     swap_words: float = 0.0  # a word of the picture becomes any other
@@ -37,7 +38,9 @@ class _Field(NamedTuple):
     positions: list[int]  # in `Scene.words`
 
 
-class _Picture(NamedTuple):
+class _Annotation(NamedTuple):
+    """What the training questions say about one picture's words."""
+
     fields: dict[str, _Field]  # by answer
     fixed: set[int]  # words that a question names, or that an answer uses in another way
     spare_lines: list[int]
@@ -61,34 +64,46 @@ def _moved(points: np.ndarray, amount: float, rng: Random) -> np.ndarray:
     return np.asarray((points - (low + high) / 2) * scale + middle)
 
 
+def _overlaps_any(box: np.ndarray, boxes: np.ndarray) -> bool:
+    """For the corners of one box (points, 2) and of several (boxes, points, 2)."""
+    overlaps_by_axis = (boxes.min(axis=1) < box.max(axis=0)) & (boxes.max(axis=1) > box.min(axis=0))
+    return bool(overlaps_by_axis.all(axis=1).any())
+
+
 class Augmenter:
-    """Draws all its material from the questions that it is given, which must be the training split."""
+    """Makes random variants of training examples.
+
+    Args:
+        settings: how often each change is made.
+        questions: the training split alone, since all borrowed words and lines come from these.
+        scenes: their pictures' text.
+    """
 
     def __init__(self, settings: Augmentation, questions: Sequence[Question], scenes: SceneSet) -> None:
         self.settings, self.scenes = settings, scenes
         by_picture = defaultdict(list)
         for question in questions:
-            by_picture[question.image_id, question.file_name].append(question)
-        self.pictures: dict[tuple[str, str], _Picture] = {}
+            by_picture[question.picture].append(question)
+        self.pictures: dict[Picture, _Annotation] = {}
         self.answers: dict[tuple[str, int], list[list[str]]] = defaultdict(list)  # by type and length
-        self.spare_lines: list[tuple[str, np.ndarray]] = []
+        self.spare_lines: list[tuple[str, np.ndarray | None]] = []  # each with its corners, if it has a box
         words: Counter[str] = Counter()
         for key, asked in by_picture.items():
             scene = scenes.find(*key)
-            picture = self.pictures[key] = self._study(scene, asked)
+            picture = self.pictures[key] = self._annotate(scene, asked)
             words.update(word.text for word in scene.words)
             for field in picture.fields.values():
                 self.answers[field.type, len(field.positions)].append([scene.words[at].text for at in field.positions])
             spare = (scene.lines[index] for index in picture.spare_lines)
             self.spare_lines += [
-                (line.text, scene.corners[line.words[0].source])
+                (line.text, scene.corners[line.words[0].source] if scene.has_boxes else None)
                 for line in spare
                 if len({word.source for word in line.words}) == 1
             ]
         self.words = sorted(words)
 
     @staticmethod
-    def _study(scene: Scene, questions: list[Question]) -> _Picture:
+    def _annotate(scene: Scene, questions: list[Question]) -> _Annotation:
         spellings = [normalize(word.text) for word in scene.words]
         fields: dict[str, _Field] = {}
         used: set[int] = set()
@@ -101,13 +116,13 @@ class Augmenter:
                 fixed.update(positions)
             used.update(positions)
         busy = {scene.words[position].line for position in used - {-1}}
-        return _Picture(fields, fixed, [index for index in range(len(scene.lines)) if index not in busy])
+        return _Annotation(fields, fixed, [index for index in range(len(scene.lines)) if index not in busy])
 
     def __call__(self, question: Question, rng: Random) -> tuple[Scene, str]:
-        """Return the changed scene and answer."""
-        scene, answer = self.scenes.find(question.image_id, question.file_name), question.answers[0]
+        """Return a changed scene and answer for one of the training questions, drawing from `rng`."""
+        scene, answer = self.scenes.find(*question.picture), question.answers[0]
         if scene.words:
-            picture = self.pictures[question.image_id, question.file_name]
+            picture = self.pictures[question.picture]
             named = self._named_in(question.question, scene)
             words = self._rewritten(scene, picture, picture.fixed | named, rng)
             if answer in picture.fields:
@@ -121,13 +136,12 @@ class Augmenter:
         return {position for position, word in enumerate(scene.words) if word.text.lower() in asked}
 
     @staticmethod
-    def _is_free(field: _Field, picture: _Picture, fixed: set[int]) -> bool:
+    def _is_free(field: _Field, picture: _Annotation, fixed: set[int]) -> bool:
         """Whether swapping it leaves the questions true. One that quotes it would then ask about nothing."""
-        return picture.fixed.isdisjoint(field.positions) and 2 * len(fixed.intersection(field.positions)) <= len(
-            field.positions
-        )
+        named_words = len(fixed.intersection(field.positions))
+        return picture.fixed.isdisjoint(field.positions) and 2 * named_words <= len(field.positions)
 
-    def _rewritten(self, scene: Scene, picture: _Picture, fixed: set[int], rng: Random) -> list[str]:
+    def _rewritten(self, scene: Scene, picture: _Annotation, fixed: set[int], rng: Random) -> list[str]:
         words = [word.text for word in scene.words]
         for field in picture.fields.values():
             if field.type and rng.random() < self.settings.swap_answers and self._is_free(field, picture, fixed):
@@ -158,15 +172,17 @@ class Augmenter:
         # A lent line would have no features.
         while self.spare_lines and scene.features is None and rng.random() < min(self.settings.add_lines, 0.9):
             text, lent = rng.choice(self.spare_lines)
-            if (
-                not ((corners.min(axis=1) < lent.max(axis=0)) & (corners.max(axis=1) > lent.min(axis=0)))
-                .all(axis=1)
-                .any()
-            ):
+            if not scene.has_boxes:
+                # The order is all that places a line, so it goes before the others or after them.
+                position = rng.choice([0, len(texts)])
+                texts.insert(position, text)
+                line_ids.insert(position, -len(texts))
+            elif lent is not None and not _overlaps_any(lent, corners):
                 texts.append(text)
                 line_ids.append(-len(texts))
                 corners = np.concatenate([corners, lent[None]])
-        if self.settings.move_boxes and texts:
+        if self.settings.move_boxes and texts and scene.has_boxes:
             corners = _moved(corners, self.settings.move_boxes, rng)
+        boxes = corners if scene.has_boxes else None
         features = None if scene.features is None else scene.features[kept]
-        return scene.replace(texts=texts, boxes=corners, line_ids=line_ids, features=features, scores=None)
+        return scene.replace(texts=texts, boxes=boxes, line_ids=line_ids, features=features, scores=None)

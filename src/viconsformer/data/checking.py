@@ -1,90 +1,132 @@
 """Finding every fault of a data set in one go."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from ..core.errors import InputError, collected, located
 from ..core.needs import feature_size
-from ..core.question import Question, question_words
+from ..core.picture_names import Picture
+from ..core.question import Question
 from ..core.scene import Scene
-from ..core.scene_set import PictureIndex, SceneSet
-from .readers.pictures import list_pictures, locate_pictures
-from .readers.questions import has_answers, read_question_file
-from .readers.scenes import load_scenes, scene_sources
-from .readers.sources import find_splits, locate
+from ..core.scene_set import SceneSet
+from .readers.pictures import locate_pictures, match_pictures
+from .readers.questions import check_wording, has_answers, read_question_file
+from .readers.scenes import extractable_stores, load_scenes, scenes_with_data
+from .readers.sources import find_splits, is_single_file, locate, pictures_with_data, splits_named_in
+from .spelling import spell_like_pictures
 
 Faults = list[InputError]
 
 
+class Checked(NamedTuple):
+    """What `check_data_set` found.
+
+    Args:
+        splits: the sound questions of each split.
+        scenes: the sound scenes.
+        faults: each with its file, its record and its remedy.
+    """
+
+    splits: dict[str, list[Question]]
+    scenes: SceneSet
+    faults: Faults
+
+
 def _check_questions(file: object, questions: Sequence[Question], split: str, faults: Faults) -> None:
     labelled = has_answers(questions)
-    if questions and not labelled and re.search("train|dev|val", split.lower()):
+    if not labelled and {"train", "dev"} & set(splits_named_in(split)):
         faults.append(InputError(f"{file}: its answers are hidden or missing. Give a file with the answers."))
+    check_wording(questions, file, faults)
     for question in questions:
-        with collected(faults), located(f"{file}, question {question.id}"):
-            question_words(question.question)
-            if labelled and not question.answers:
-                raise InputError("it has no answer. Add one.")
+        if labelled and not question.answers:
+            faults.append(InputError(f"{file}, question {question.id}: it has no answer. Add one."))
 
 
 def _check_widths(scene: Scene, widths: dict[str, int]) -> None:
-    parts: dict[str, Any] = {"text": (scene.texts, scene), "regions": (scene.regions,) * 2, "grid": (scene.grid,) * 2}
-    for part, (entries, holder) in parts.items():
-        if len(entries) and (width := feature_size(holder.features)) != widths.setdefault(part, width):
+    """`widths` keeps the width of each part's features in the first scene that had that part."""
+    parts = {
+        "text": (len(scene.texts), scene.features),
+        "regions": (len(scene.regions), scene.regions.features),
+        "grid": (len(scene.grid), scene.grid.features),
+    }
+    for part, (count, features) in parts.items():
+        width = feature_size(features)
+        if count and width != widths.setdefault(part, width):
             raise InputError(
                 f"its scene has {width} features of {part}, and earlier ones {widths[part]}. Extract all alike."
             )
 
 
-def _picture_checker(images: Path, faults: Faults) -> Callable[[Question], bool]:
-    pictures = {picture.name: picture for picture in list_pictures(images)}
-    index = PictureIndex(list(pictures))
+def _check_scenes(
+    splits: Mapping[str, list[Question]], files: Mapping[str, object], scenes: SceneSet, faults: Faults
+) -> list[tuple[object, Question]]:
+    """Return a question, with its file, for each picture that has no scene."""
+    seen: set[Picture] = set()
+    widths: dict[str, int] = {}
+    with_scene, without_scene = [], []
+    for split, questions in splits.items():
+        for question in questions:
+            if question.picture in seen:
+                continue
+            seen.add(question.picture)
+            with collected(faults), located(f"{files[split]}, question {question.id}"):
+                if scenes.has(*question.picture):
+                    _check_widths(scenes.find(*question.picture), widths)
+                    with_scene.append(question)
+                else:
+                    without_scene.append((files[split], question))
+    with collected(faults):
+        scenes.check_distinct(with_scene)
+    return without_scene
 
-    def is_there(question: Question) -> bool:
-        name = index.find(question.image_id, question.file_name)
-        if name in pictures:
-            with collected(faults):
-                pictures.pop(name).open()
-        return name is not None
 
-    return is_there
+def _check_pictures(questions: Sequence[Question], images: Path, faults: Faults) -> None:
+    files = match_pictures(questions, images, faults)
+    for file in {file.name: file for file in files.values()}.values():
+        with collected(faults):
+            file.open()
 
 
-def check_data_set(
-    data: str, sources: Sequence[str], images: str | None
-) -> tuple[dict[str, list[Question]], SceneSet, Faults]:
-    """Return the sound questions of each split, the sound scenes, and the faults."""
+def check_data_set(data: str, sources: Sequence[str], images: str | None) -> Checked:
+    """Read a data set as training would, without stopping at a fault.
+
+    Args:
+        data: a question file, a folder, a zip file or a Hub data set.
+        sources: scenes files or stores; if there are none, those that come with `data`.
+        images: a folder or zip file with the pictures that those lack.
+
+    Returns:
+        What is sound, and the faults.
+    """
     root = locate(data)
-    is_one_file = root.is_file() and root.suffix.lower() != ".zip"
-    files = {root.name: root} if is_one_file else find_splits(root)
+    files = {root.name: root} if is_single_file(root) else find_splits(root)
     if not files:
         raise InputError(f"{data}: no questions. Put 'train', 'dev' or 'test' in their file's name, or give that file.")
-    folder, faults, scenes = root.parent if is_one_file else root, Faults(), SceneSet()
-    if sources := sources or (list(map(str, scene_sources(folder))) if folder.is_dir() else []):
+    faults, scenes = Faults(), SceneSet()
+    scene_paths = sources or scenes_with_data(root, images)
+    if scene_paths:
         with collected(faults):
-            scenes = load_scenes(*sources, faults=faults)
-    has_picture = None
-    if images or not sources:
-        has_picture = _picture_checker(locate_pictures(images or (str(folder) if is_one_file else data)), faults)
+            scenes = load_scenes(*scene_paths, faults=faults)
+    if not images and (not scene_paths or (not sources and extractable_stores(scenes))):
+        images = pictures_with_data(data)
     splits = {}
     for split, file in files.items():
         with collected(faults):
             splits[split] = read_question_file(file, faults)
             _check_questions(file, splits[split], split, faults)
-    seen, widths = set(), dict[str, int]()
-    for split, questions in splits.items():
-        if scenes.allow_missing and not has_picture:
+
+    without_scene = _check_scenes(splits, files, scenes, faults)
+    if images:
+        _check_pictures([question for _, question in without_scene], locate_pictures(images), faults)
+    elif scenes.allow_missing:
+        for questions in splits.values():
             with collected(faults):
                 scenes.count_missing(questions)
-        for question in questions:
-            if (picture := (question.image_id, question.file_name)) in seen:
-                continue
-            seen.add(picture)
-            with collected(faults), located(f"{files[split]}, question {question.id}"):
-                if scenes.has(*picture):
-                    _check_widths(scenes.find(*picture), widths)
-                elif not (has_picture(question) if has_picture else scenes.allow_missing):
-                    raise InputError(f"no picture or sound scene for {picture[1] or picture[0]!r}. Add it.")
-    return splits, scenes, faults
+    else:
+        for source, question in without_scene:
+            missing = f"no picture or sound scene for {question.picture.name!r}. Add it."
+            faults.append(InputError(f"{source}, question {question.id}: {missing}"))
+    if not faults:
+        splits = {split: spell_like_pictures(questions, scenes) for split, questions in splits.items()}
+    return Checked(splits, scenes, faults)

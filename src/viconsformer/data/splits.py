@@ -2,17 +2,36 @@
 
 import random
 from collections.abc import Sequence
+from typing import Any
 
 from ..core.errors import InputError
+from ..core.picture_names import PictureName, picture_identities
 from ..core.question import Question
-from ..core.scene_set import picture_key
+
+
+def _picture_keys(questions: Sequence[Question]) -> list[tuple[str, PictureName]]:
+    """One key for all the questions about a picture. Keys sort by the pictures' ids."""
+    identities = picture_identities(question.picture for question in questions)
+    first_id: dict[PictureName, str] = {}
+    for picture, identity in sorted(identities.items()):
+        first_id.setdefault(identity, PictureName.parse(picture.image_id).key)
+    return [(first_id[identities[question.picture]], identities[question.picture]) for question in questions]
 
 
 def split_off_dev(
     questions: Sequence[Question], share: float, by_picture: bool = True
 ) -> tuple[list[Question], list[Question]]:
-    """Return train and dev. The split is the same for every training seed, so that runs can be compared."""
-    keys = [picture_key(question.image_id) if by_picture else question.id for question in questions]
+    """Hold some questions out. The split is the same for every training seed, so that runs can be compared.
+
+    Args:
+        questions: the training questions, in any order.
+        share: of the pictures, or of the questions, that go to dev.
+        by_picture: whether a picture's questions stay together.
+
+    Returns:
+        Train and dev.
+    """
+    keys: Sequence[Any] = _picture_keys(questions) if by_picture else [question.id for question in questions]
     groups = sorted(set(keys))
     size = max(1, round(share * len(groups)))
     if size >= len(groups):

@@ -3,7 +3,7 @@
 import json
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from copy import copy
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +13,12 @@ import pyarrow as pa
 
 from ..core.errors import InputError, located
 from ..core.scene import Scene
-from ..utils.files import read_json, write_json, writing
+from ..extractors.engines import can_run
+from ..utils.files import read_json, remove_abandoned_drafts, write_json, writing
 from ..utils.versions import STORE_FORMAT, check_format
 
 STORE_MANIFEST = "store.json"
+_SHARDS = "[0-9]*.arrow"
 _PARTS = ("text", "regions", "grid")
 # Each scene is one record batch: its record as in a scenes file, and apart from that its parts' features.
 _SCHEMA = pa.schema({"record": pa.string()} | {part: pa.list_(pa.float32()) for part in _PARTS})
@@ -28,14 +30,47 @@ class _Place(NamedTuple):
     fingerprint: str
 
 
+_BLANK = _Place(Path(), 0, "unreadable")  # stands for an empty scene, in a view
+
+
 def is_store(path: Path) -> bool:
-    return (path / STORE_MANIFEST).is_file()
+    """Return whether the folder `path` is a feature store, rather than one with some other `store.json`."""
+    manifest = path / STORE_MANIFEST
+    return manifest.is_file() and (b'"extractors"' in manifest.read_bytes() or any(path.glob(_SHARDS)))
+
+
+def check_can_add(path: Path, extractors: Mapping[str, str]) -> None:
+    """Refuse a place for new scenes that holds anything else. Nothing is written.
+
+    Args:
+        path: a store, an empty folder, or one that is yet to be made.
+        extractors: what makes the new scenes. A store's must be the same.
+    """
+    # This is looked at first, since another process may be making the store right now.
+    is_taken = path.is_file() or any(path.glob("[!.]*"))
+    if is_store(path):
+        if (own := _read_extractors(path)) != extractors:
+            raise InputError(f"{path}: this store was made with {own}, not {extractors}. Give a new folder.")
+    elif is_taken:
+        raise InputError(f"{path}: this exists, and is not a feature store. Give a new folder.")
+
+
+def _read_extractors(path: Path) -> dict[str, str]:
+    manifest = read_json(path / STORE_MANIFEST)
+    with located(path):
+        is_whole = isinstance(manifest, dict) and isinstance(manifest.get("extractors"), dict)
+        if not is_whole or not str(manifest.get("format_version")).isdigit():
+            raise InputError(f"its {STORE_MANIFEST} is damaged. Extract the pictures again.")
+        check_format("feature store", int(manifest["format_version"]), STORE_FORMAT)
+    return manifest["extractors"]
 
 
 def _to_batch(scene: Scene) -> pa.RecordBatch:
     parts = (scene.features, scene.regions.features, scene.grid.features)
     features = [np.zeros((0, 0), np.float32) if part is None else part for part in parts]
     record = scene.to_dict(features=False) | {"feature_sizes": [part.shape[1] for part in features]}
+    if scene.later_pages:  # which are rare, so their features stay in the record
+        record["later_pages"] = [page.to_dict() for page in scene.later_pages]
     columns = [pa.ListArray.from_arrays([0, part.size], part.ravel()) for part in features]
     return pa.record_batch([pa.array([json.dumps(record, ensure_ascii=False)]), *columns], schema=_SCHEMA)
 
@@ -51,42 +86,37 @@ def _from_batch(batch: pa.RecordBatch) -> Scene:
 
 
 class FeatureStore(Mapping[str, Scene]):
-    """Scenes by picture, read from disk one at a time. Several processes may add to one store."""
+    """Scenes by picture, read from disk one at a time. Several processes may add to one store.
+
+    Args:
+        path: the store's folder.
+    """
 
     def __init__(self, path: Path) -> None:
-        manifest = read_json(path / STORE_MANIFEST)
-        with located(path):
-            if not (
-                isinstance(manifest, dict)
-                and "extractors" in manifest
-                and str(manifest.get("format_version")).isdigit()
-            ):
-                raise InputError(f"its {STORE_MANIFEST} is damaged. Extract the pictures again.")
-            check_format("feature store", int(manifest["format_version"]), STORE_FORMAT)
         self.path = path
-        self.extractors: dict[str, str] = manifest["extractors"]
+        self.extractors = _read_extractors(path)
         self._places: dict[str, _Place] = {}
         self._shards: set[Path] = set()
         self.refresh()
 
     @classmethod
     def open_or_create(cls, path: Path, extractors: Mapping[str, str]) -> "FeatureStore":
-        """Open a store to add to it. Its scenes must come from the same extractors."""
-        others = path.exists() and (path.is_file() or any(not file.name.startswith(".") for file in path.iterdir()))
+        """Return the store at `path`, to add scenes that `extractors` make. See `check_can_add`."""
         if not is_store(path):
-            if others:
-                raise InputError(f"{path}: this exists, and is not a feature store. Give a new folder.")
+            check_can_add(path, extractors)
             write_json(path / STORE_MANIFEST, {"format_version": STORE_FORMAT, "extractors": dict(extractors)})
-        store = cls(path)
-        if store.extractors != extractors:
-            raise InputError(
-                f"{path}: this store was made with {store.extractors}, not {extractors}. Give a new folder."
-            )
-        return store
+        check_can_add(path, extractors)
+        remove_abandoned_drafts(path)
+        return cls(path)
+
+    @property
+    def is_extractable(self) -> bool:
+        """Whether this package can make more such scenes from pictures."""
+        return all(can_run(part, name) for part, name in self.extractors.items())
 
     def refresh(self) -> None:
         """Take in the files that were added since. Their names sort by time, so a picture's latest scene wins."""
-        for shard in sorted(set(self.path.glob("[0-9]*.arrow")) - self._shards):
+        for shard in sorted(set(self.path.glob(_SHARDS)) - self._shards):
             try:
                 with pa.memory_map(str(shard)) as file:
                     pictures = json.loads(pa.ipc.open_file(file).schema.metadata[b"pictures"])
@@ -97,20 +127,30 @@ class FeatureStore(Mapping[str, Scene]):
                 self._places[name] = max(place, self._places.get(name, place))
             self._shards.add(shard)
 
-    def only(self, names: Iterable[str]) -> "FeatureStore":
-        """A view of some of the pictures."""
+    def only(self, names: Iterable[str], blank: Container[str] = ()) -> "FeatureStore":
+        """Make a view of some of the pictures.
+
+        Args:
+            names: the pictures that it lists.
+            blank: those of them that have an empty scene in it, whatever the store holds.
+
+        Returns:
+            The view, which is only for reading.
+        """
         view = copy(self)
-        view._places = {name: self._places[name] for name in names}
+        view._places = {name: _BLANK if name in blank else self._places[name] for name in names}
         return view
 
     def fingerprints(self) -> dict[str, str]:
+        """Return, by picture, the fingerprint of what its scene was made from."""
         return {name: place.fingerprint for name, place in self._places.items()}
 
     def holds(self, name: str, fingerprint: str) -> bool:
+        """Return whether the picture `name` has a scene that was made from a file with this `fingerprint`."""
         return name in self._places and self._places[name].fingerprint == fingerprint
 
     def add(self, scenes: list[tuple[str, str, Scene]]) -> None:
-        """Save scenes, each with its picture's name and a fingerprint of what it was made from."""
+        """Save `scenes`, each with its picture's name and a fingerprint of what it was made from."""
         if not scenes:
             return
         schema = _SCHEMA.with_metadata({"pictures": json.dumps([scene[:2] for scene in scenes])})
@@ -123,6 +163,8 @@ class FeatureStore(Mapping[str, Scene]):
 
     def __getitem__(self, name: str) -> Scene:
         place = self._places[name]
+        if place == _BLANK:
+            return Scene()
         try:
             with pa.memory_map(str(place.shard)) as file:
                 batch = pa.ipc.open_file(file).get_batch(place.batch)

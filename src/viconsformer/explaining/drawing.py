@@ -10,8 +10,8 @@ from PIL import Image, ImageDraw
 
 from ..core.errors import InputError
 from ..core.geometry import Box, union
-from ..utils.files import writing
 from ..utils.optional import require
+from ..utils.ownership import writing_output
 from .findings import Findings
 
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#8c6d31")
@@ -98,7 +98,7 @@ class Explanation:
 
     def save(self, path: str | Path) -> None:
         kind, figure = check_format(Path(path)), self.figure()
-        with writing(Path(path)) as file:
+        with writing_output(Path(path)) as file:
             figure.savefig(file, format=kind, dpi=100)
 
     def _repr_png_(self) -> bytes:

@@ -8,12 +8,14 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
+from ..core.picture_names import Picture
 from ..core.question import Question
 from ..core.scene_set import SceneSet
-from ..metrics import score, score_questions
 from ..metrics.errors import CAUSES, cause_of_error, words_of
+from ..metrics.scores import QuestionScores
 
 _EXAMPLES = 20
+_PICTURES_CACHED = 20_000
 _LENGTHS = {0: "0 (no answer)", 1: "1", 2: "2", 4: "3 to 4", 8: "5 to 8"}
 _LONGER = "9 or more"
 
@@ -24,22 +26,37 @@ def _length_group(question: Question) -> str:
 
 
 def analyse(answers: Sequence[str], questions: Sequence[Question], scenes: SceneSet, aggregate: str) -> dict[str, Any]:
-    pictures = dict.fromkeys((question.image_id, question.file_name) for question in questions)
+    """Score a run's answers, and sort its errors by cause.
+
+    Args:
+        answers: one for each question.
+        questions: with their references.
+        scenes: their pictures' text.
+        aggregate: as for `score`.
+
+    Returns:
+        The `scores`, the same `by_length` of the reference, and for each cause its `counts` and some `examples`.
+    """
+    pictures = dict.fromkeys(question.picture for question in questions)
     has_ocr = any(scenes.find(*picture).texts for picture in pictures)
-    words = lru_cache(20_000)(lambda *picture: words_of(scenes.find(*picture)) if has_ocr else None)
+
+    @lru_cache(_PICTURES_CACHED)
+    def words_in(picture: Picture) -> set[str] | None:
+        return words_of(scenes.find(*picture)) if has_ocr else None
+
     errors: dict[str, list[tuple[Question, str]]] = {cause: [] for cause in CAUSES}
     for answer, question in zip(answers, questions, strict=True):
-        if cause := cause_of_error(answer, question.answers, words(question.image_id, question.file_name)):
+        if cause := cause_of_error(answer, question.answers, words_in(question.picture)):
             errors[cause].append((question, answer))
 
     def example(question: Question, answer: str) -> dict[str, Any]:
-        lines = scenes.find(question.image_id, question.file_name).lines
+        lines = scenes.find(*question.picture).lines
         return {"question": question, "answer": answer, "lines": [line.text for line in lines]}
 
-    by_length = score(answers, [each.answers for each in questions], list(map(_length_group, questions)), aggregate)
+    scores = QuestionScores(answers, [question.answers for question in questions], aggregate)
     return {
-        "scores": score_questions(answers, questions, aggregate),
-        "by_length": by_length["by_type"],
+        "scores": scores.report([question.type for question in questions]),
+        "by_length": scores.by_group([_length_group(question) for question in questions]),
         "counts": {cause: len(found) for cause, found in errors.items()},
         "examples": {
             cause: [example(*each) for each in Random(0).sample(found, min(len(found), _EXAMPLES))]
@@ -49,5 +66,6 @@ def analyse(answers: Sequence[str], questions: Sequence[Question], scenes: Scene
 
 
 def report_page(title: str, analysis: dict[str, Any]) -> str:
+    """Return the HTML page, headed `title`, that shows an `analysis` from `analyse`."""
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     return Environment(autoescape=True, undefined=StrictUndefined).from_string(template).render(analysis, title=title)

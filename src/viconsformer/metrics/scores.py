@@ -18,12 +18,12 @@ _PUNCTUATION_OUTSIDE_NUMBERS = re.compile(rf"(?<!\d){_MARK}|{_MARK}(?!\d)")
 
 
 def published_form(text: str) -> str:
-    """The comparison behind the papers' tables. It takes 1.5 for 15, and tells hòa from hoà."""
+    """Return `text` as the papers' tables compare it. That takes 1.5 for 15, and tells hòa from hoà."""
     return unicodedata.normalize("NFC", text).lower().translate(_NO_PUNCTUATION).strip()
 
 
 def fair_form(text: str) -> str:
-    """Ignores how Vietnamese was typed, and keeps the punctuation inside numbers."""
+    """Return `text` in a form that ignores how Vietnamese was typed, and keeps the punctuation inside numbers."""
     return " ".join(_PUNCTUATION_OUTSIDE_NUMBERS.sub("", normalize(text)).split())
 
 
@@ -42,7 +42,17 @@ def _token_f1(prediction: str, reference: str) -> float:
 def question_scores(
     predictions: Sequence[str], references: Sequence[str | Sequence[str]], comparison: str, aggregate: str
 ) -> list[tuple[float, float]]:
-    """Each question's exact match and F1, from 0 to 1."""
+    """Score each question.
+
+    Args:
+        predictions: an answer for each question.
+        references: for each, its right answer or a list of them.
+        comparison: `published` or `fair`.
+        aggregate: `best` or `mean`, as for `score`.
+
+    Returns:
+        Each question's exact match and F1, from 0 to 1.
+    """
     if len(predictions) != len(references) or not len(predictions):
         raise InputError(f"{len(predictions)} predictions for {len(references)} questions. Give one for each.")
     if comparison not in COMPARISONS or aggregate not in ("best", "mean"):
@@ -60,8 +70,34 @@ def question_scores(
 
 
 def average(scores: Sequence[tuple[float, float]]) -> dict[str, float]:
+    """Return the mean `exact_match` and `f1` of some questions' `scores`, in percent."""
     matches, overlaps = zip(*scores, strict=True)
     return {"exact_match": 100 * _mean(matches), "f1": 100 * _mean(overlaps)}
+
+
+class QuestionScores:
+    """Each question's scores under both comparisons, to be averaged over any groups. The arguments are `score`'s."""
+
+    def __init__(self, predictions: Sequence[str], references: Sequence[str | Sequence[str]], aggregate: str) -> None:
+        self.count = len(predictions)
+        self.scores = {name: question_scores(predictions, references, name, aggregate) for name in COMPARISONS}
+
+    def _summary(self, indices: Sequence[int]) -> dict[str, Any]:
+        means = {name: average([values[index] for index in indices]) for name, values in self.scores.items()}
+        return {"questions": len(indices), **means}
+
+    def by_group(self, groups: Sequence[str]) -> dict[str, dict[str, Any]]:
+        """Return the mean scores of each named group. `groups` has a name, or an empty one, for each question."""
+        if len(groups) != self.count:
+            raise InputError(f"{len(groups)} types for {self.count} questions. Give one for each.")
+        members: dict[str, list[int]] = {}
+        for index, group in enumerate(groups):
+            members.setdefault(group, []).append(index)
+        return {group: self._summary(indices) for group, indices in sorted(members.items()) if group}
+
+    def report(self, types: Sequence[str] | None = None) -> dict[str, Any]:
+        """Return what `score` does for these `types`."""
+        return self._summary(range(self.count)) | {"by_type": {} if types is None else self.by_group(types)}
 
 
 def score(
@@ -70,35 +106,54 @@ def score(
     types: Sequence[str] | None = None,
     aggregate: str = "best",
 ) -> dict[str, Any]:
-    """Score under both comparisons, overall and `by_type`.
+    """Compute exact match and token F1, as the papers do and in a fairer way.
 
-    With several references, `aggregate="best"` takes the closest, and `"mean"` is PAT's equation 9.
+    Args:
+        predictions: an answer for each question.
+        references: for each, its right answer or a list of them.
+        types: for each, the name of a group that gets its own scores.
+        aggregate: with several references, `best` takes the closest, and `mean` is PAT's equation 9.
+
+    Returns:
+        The number of `questions`; under `published` and `fair`, the `exact_match` and `f1` in percent; and under
+        `by_type`, the same for each type.
+
+    Example:
+        >>> from viconsformer import score
+        >>> scores = score(["hoà bình", "Hoa Mai"], ["Hòa Bình", ["hoa mai", "tiệm Hoa Mai"]])
+        >>> scores["published"]
+        {'exact_match': 50.0, 'f1': 75.0}
+        >>> scores["fair"]
+        {'exact_match': 100.0, 'f1': 100.0}
     """
-    scores = {name: question_scores(predictions, references, name, aggregate) for name in COMPARISONS}
-    members: dict[str, list[int]] = {}
-    for index, kind in enumerate(() if types is None else types):
-        members.setdefault(kind, []).append(index)
-
-    def summary(indices: Sequence[int]) -> dict[str, Any]:
-        means = {name: average([values[index] for index in indices]) for name, values in scores.items()}
-        return {"questions": len(indices), **means}
-
-    by_type = {kind: summary(indices) for kind, indices in sorted(members.items()) if kind}
-    return summary(range(len(predictions))) | {"by_type": by_type}
+    return QuestionScores(predictions, references, aggregate).report(types)
 
 
 def score_questions(
     answers: Sequence[str], questions: Sequence[Question], aggregate: str, open_ended: bool = False
 ) -> dict[str, Any]:
-    references = [each.answers for each in questions]
-    report = score(answers, references, [each.type for each in questions], aggregate)
+    """Score the answers to a data set's questions.
+
+    Args:
+        answers: one for each question.
+        questions: with their references and types.
+        aggregate: as for `score`.
+        open_ended: whether to add BLEU, ROUGE-L and CIDEr, under that key.
+
+    Returns:
+        What `score` does.
+    """
+    references = [question.answers for question in questions]
+    report = score(answers, references, [question.type for question in questions], aggregate)
     if open_ended:
-        forms = list(map(fair_form, answers)), [list(map(fair_form, each)) for each in references]
-        report["open_ended"] = open_ended_scores(*forms)
+        fair_answers = [fair_form(answer) for answer in answers]
+        fair_references = [[fair_form(reference) for reference in each] for each in references]
+        report["open_ended"] = open_ended_scores(fair_answers, fair_references)
     return report
 
 
 def format_scores(report: dict[str, Any]) -> str:
+    """Return a `report` of `score` or `score_questions` as a table for the terminal."""
     rows = [("all", report), *report["by_type"].items()]
     width = max(len(name) for name, _ in rows)
     headings = [f"{name} {metric}" for name in COMPARISONS for metric in ("EM", "F1")]

@@ -1,32 +1,53 @@
 """Loading the questions and scenes that a recipe names."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.errors import InputError
+from ..core.errors import InputError, list_faults, located
 from ..core.needs import SceneNeeds
+from ..core.picture_names import Picture
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
-from ..data.readers.questions import has_answers, read_question_file, require_answers
-from ..data.readers.scenes import load_scenes, scene_sources
-from ..data.readers.sources import QUESTION_SUFFIXES, find_splits, locate
+from ..data.extraction import refuse_stale
+from ..data.gathering import Gathered, scenes_with_pictures
+from ..data.readers.pictures import list_pictures
+from ..data.readers.questions import check_wording, has_answers, read_question_file, require_answers
+from ..data.readers.scenes import extractable_stores, load_scenes, missing_parts, require_parts, scenes_with_data
+from ..data.readers.sources import find_splits, is_hub_id, is_single_file, locate, pictures_with_data
+from ..data.spelling import spell_like_pictures
 from ..data.splits import split_off_dev
-from ..data.store import is_store
 from ..data.synthetic import make_data_set
-from ..inference.checkpoints import load_checkpoint
+from ..inference.saved_needs import saved_needs
 from ..models import ARCHITECTURES
+from ..utils.logging import get_logger
 from .recipe import Recipe
+
+logger = get_logger(__name__)
+
+# More unreadable pictures than this are a fault of the data set, such as a broken download.
+_UNREADABLE_SHARE = 0.01
+_UNREADABLE_COUNT = 3  # in a small set
 
 
 class Splits(NamedTuple):
+    """A run's data.
+
+    Args:
+        train: the questions to learn from.
+        dev: those by which the checkpoint is chosen.
+        test: empty if there is no such split, or its answers are hidden.
+        scenes: of all three.
+    """
+
     train: list[Question]
     dev: list[Question]
-    test: list[Question]  # empty if there is none, or its answers are hidden
+    test: list[Question]
     scenes: SceneSet
 
 
-def _made_up(recipe: Recipe) -> tuple[dict[str, list[Question]], SceneSet]:
+def _synthetic_data(recipe: Recipe) -> tuple[dict[str, list[Question]], SceneSet]:
     if not (count := recipe.made_up_scenes):
         raise InputError("this recipe needs data. Give --data with a folder, a question file or a Hub id.")
     questions, scenes = {}, dict[str, Scene]()
@@ -38,40 +59,91 @@ def _made_up(recipe: Recipe) -> tuple[dict[str, list[Question]], SceneSet]:
 
 
 def needs_of(recipe: Recipe) -> SceneNeeds:
+    """Return the parts of a scene that the model of `recipe` will read, before that model exists."""
     if recipe.model:
-        return load_checkpoint(recipe.model, **recipe.config)[1].scene_needs
+        return saved_needs(recipe.model)
     defaults = ARCHITECTURES[recipe.architecture].config_class()
-    reads_text, use_grid = defaults.scene_needs()["text"], recipe.config.get("use_grid", defaults.use_grid)
+    reads_text = defaults.scene_needs()["text"]
+    use_grid = recipe.config.get("use_grid", defaults.use_grid)
     return SceneNeeds(
-        reads_text, use_region_boxes=recipe.extract_regions or use_grid or not reads_text, use_grid=use_grid
+        text=reads_text,
+        use_region_boxes=recipe.extract_regions or use_grid or not reads_text,
+        use_grid=use_grid,
+        use_patches=bool(recipe.config.get("use_patches")),
     )
 
 
-def _scenes(recipe: Recipe, root: Path, questions: list[Question], spare_store: Path) -> SceneSet:
+def _required_needs(recipe: Recipe, needs: SceneNeeds) -> SceneNeeds:
+    """A text baseline such as LaTr reads patches if the scenes have them, and insists only if the recipe asks."""
+    asks_for_vision = recipe.model or recipe.extract_regions or recipe.config.get("use_grid") or not needs.text
+    return needs if asks_for_vision else replace(needs, use_region_boxes=False)
+
+
+def _gather_scenes(recipe: Recipe, data: str, questions: list[Question], spare_store: Path) -> Gathered:
     """Use the scenes and pictures that the recipe names, or else those that come with its data."""
-    sources, images = recipe.scenes, recipe.images
-    if not sources and (root.is_dir() or not (images or root.suffix.lower() == ".zip")):
-        sources = list(map(str, scene_sources(root if root.is_dir() else root.parent)))
-    if not sources and not images:
-        images = str(root.parent if root.name.lower().endswith(QUESTION_SUFFIXES) else recipe.data)
-    if not images:
-        scenes = load_scenes(*sources)
-        if not recipe.scenes and any(is_store(Path(source)) for source in sources):
-            from ..data.extraction import refuse_stale
+    root, needs = locate(data), needs_of(recipe)
+    images = recipe.images or pictures_with_data(data)
+    folder = root.parent if is_single_file(root) else root
+    sources = [str(source) for source in recipe.scenes or scenes_with_data(root, recipe.images)]
+    # Where the output is the data's own folder, an earlier run's store is a cache to bring up to date, not data.
+    other_sources = [source for source in sources if Path(source).resolve() != spare_store.resolve()]
+    if not recipe.scenes and other_sources != sources and (recipe.images or list_pictures(folder)):
+        sources = other_sources
+    if recipe.images or not sources:
+        return scenes_with_pictures(questions, sources, images, needs, spare_store)
 
-            refuse_stale(scenes, root if root.is_dir() else root.parent)
-        return scenes
-    from ..data.extraction import scenes_with_pictures
+    scenes = load_scenes(*sources)
+    required = _required_needs(recipe, needs)
+    lacking = " or ".join(missing_parts(scenes, required))
+    stores = [] if recipe.scenes else extractable_stores(scenes)
+    pictures = list_pictures(folder) if lacking or stores else []
+    for store in stores:
+        refuse_stale(store, pictures)
+    has_new_pictures = stores and pictures and not all(scenes.has(*question.picture) for question in questions)
+    if has_new_pictures or (lacking and (pictures or is_hub_id(data))):
+        with located(f"{scenes.name} has no {lacking or 'scene for some pictures'}, so the pictures are read"):
+            return scenes_with_pictures(questions, sources, images, needs, spare_store, update_first_source=False)
+    way_out = " To train without objects, add --extract_regions false." if recipe.extract_regions else ""
+    require_parts(scenes, required, remedy=f"Add --images, or scenes that have them.{way_out}")
+    return Gathered(scenes, unreadable={})
 
-    return scenes_with_pictures(questions, sources, images, needs_of(recipe), spare_store)[0]
+
+def _without_unreadable(
+    splits: dict[str, list[Question]], unreadable: dict[Picture, InputError]
+) -> dict[str, list[Question]]:
+    """Leave a few unreadable pictures out of train. In dev and test their questions stay, and so count in the score."""
+    faults = list(dict.fromkeys(unreadable.values()))
+    count = len({question.picture for questions in splits.values() for question in questions})
+    allowed = max(min(_UNREADABLE_COUNT, count // 3), int(_UNREADABLE_SHARE * count))
+    train = [question for question in splits["train"] if question.picture not in unreadable]
+    if len(faults) > allowed or not train:
+        raise InputError(
+            f"{len(faults)} of {count} pictures could not be read, which is too many to train without. "
+            f"Mend them, or remove their questions.{list_faults(faults)}"
+        )
+    held_out = [question for name, questions in splits.items() if name != "train" for question in questions]
+    unreadable_held_out = sum(question.picture in unreadable for question in held_out)
+    logger.info(
+        f"{len(faults)} of {count} pictures could not be read. {len(splits['train']) - len(train)} questions about "
+        f"them are left out of training. {unreadable_held_out} in dev and test are asked without their picture, and "
+        f"count in the scores.{list_faults(faults, most=len(faults))}"
+    )
+    return splits | {"train": train}
 
 
 def load_questions_of(recipe: Recipe) -> dict[str, list[Question]]:
-    """The questions of train, dev and, if it has answers, test."""
+    """Read a recipe's questions, without their scenes.
+
+    Args:
+        recipe: names the data, and how a dev set is split off if it has none.
+
+    Returns:
+        The questions of `train`, `dev` and, if it has answers, `test`.
+    """
     if recipe.data is None:
-        return _made_up(recipe)[0]
+        return _synthetic_data(recipe)[0]
     root = locate(recipe.data)
-    files = {"train": root} if root.is_file() and root.suffix.lower() != ".zip" else find_splits(root)
+    files = {"train": root} if is_single_file(root) else find_splits(root)
     if "train" not in files:
         raise InputError(f"{recipe.data}: no training questions. Put 'train' in the name of their JSON or CSV file.")
     read = {name: read_question_file(file) for name, file in files.items() if name != "test" or recipe.score_test}
@@ -87,11 +159,25 @@ def load_questions_of(recipe: Recipe) -> dict[str, list[Question]]:
 
 
 def load_splits(recipe: Recipe, spare_store: Path) -> Splits:
-    """Scenes that have to be extracted go into `spare_store`, unless the recipe names a store."""
+    """Read all that a recipe trains and scores on.
+
+    Args:
+        recipe: names the data, and any scenes and pictures that are not with it.
+        spare_store: where scenes go that have to be extracted, unless the recipe names a store.
+
+    Returns:
+        The splits and their scenes.
+    """
     if recipe.data is None:
-        read, scenes = _made_up(recipe)
+        splits, scenes = _synthetic_data(recipe)
     else:
-        read = load_questions_of(recipe)
-        every = [question for questions in read.values() for question in questions]
-        scenes = _scenes(recipe, locate(recipe.data), every, spare_store)
-    return Splits(read["train"], read["dev"], read.get("test", []), scenes)
+        splits = load_questions_of(recipe)
+        all_questions = [question for questions in splits.values() for question in questions]
+        for name, questions in splits.items():
+            check_wording(questions, name)
+        scenes, unreadable = _gather_scenes(recipe, recipe.data, all_questions, spare_store)
+        scenes.check_distinct(all_questions)
+        if unreadable:
+            splits = _without_unreadable(splits, unreadable)
+        splits = {name: spell_like_pictures(questions, scenes) for name, questions in splits.items()}
+    return Splits(splits["train"], splits["dev"], splits.get("test", []), scenes)

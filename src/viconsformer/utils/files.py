@@ -20,18 +20,19 @@ _ABANDONED_AFTER_SECONDS = 3600
 
 
 def check_unpacked_size(place: object, size: int) -> None:
+    """Refuse the zipped file at `place` if its unpacked `size`, in bytes, is past the limit."""
     if size > MAX_UNPACKED_BYTES:
         raise InputError(f"{place}: it unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes. Split it.")
 
 
 @contextmanager
 def open_text(path: Readable) -> Iterator[IO[str]]:
-    """Open a UTF-8 file, with or without a byte-order mark."""
+    """Yield the UTF-8 file at `path`, with or without a byte-order mark, open for reading."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             yield file
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8 text. Save it again as UTF-8.") from error
+        raise InputError(f"{path}: not UTF-8 text. Save it again as UTF-8; in Excel, as .xlsx or CSV UTF-8.") from error
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -44,7 +45,16 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def parse_json(text: str, place: object, **options: Any) -> Any:
-    """Parse JSON, refusing repeated keys, of which `json` would silently keep the last."""
+    """Parse JSON, refusing repeated keys, of which `json` would silently keep the last.
+
+    Args:
+        text: the JSON.
+        place: its file or line, for messages.
+        options: for `json.loads`.
+
+    Returns:
+        What it holds.
+    """
     try:
         return json.loads(text, object_pairs_hook=_unique_keys, **options)
     except InputError as error:
@@ -56,14 +66,21 @@ def parse_json(text: str, place: object, **options: Any) -> Any:
 
 
 def read_json(path: Readable) -> Any:
-    """Read JSON with its numbers as text, so that the id 7 is "7" and the answer 1.50 is not 1.5."""
+    """Return the JSON at `path` with its numbers as text, so that the answer 1.50 does not become 1.5."""
     with open_text(path) as file:
         return parse_json(file.read(), path, parse_int=str, parse_float=str)
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file that appears whole or not at all. A failed write leaves an earlier one as it was."""
+    """Write a file that appears whole or not at all. A failed write leaves an earlier one as it was.
+
+    Args:
+        path: any file there is replaced. For a path that the user chose, use `ownership.writing_output`.
+
+    Yields:
+        The open file.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
     try:
@@ -91,15 +108,17 @@ def remove_abandoned_drafts(folder: Path) -> None:
 
 
 def stamp(folder: Path) -> list[tuple[str, int, int]]:
-    """Changes if one of the folder's own files does."""
+    """Return a value that changes if one of the files directly in `folder` does."""
     files = (path for path in sorted(folder.glob("[!.]*")) if path.is_file())
     return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write `text` to `path` as UTF-8, through `writing`."""
     with writing(path) as file:
         file.write(text.encode())
 
 
 def write_json(path: Path, content: Any) -> None:
+    """Write `content` to `path` as indented JSON, through `writing`."""
     write_text(path, json.dumps(content, ensure_ascii=False, indent=2) + "\n")

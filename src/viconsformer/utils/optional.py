@@ -7,7 +7,15 @@ from ..core.errors import InputError
 
 
 def require(module: str, extra: str) -> ModuleType:
-    """Import `module`, or say which extra brings it."""
+    """Import an optional package.
+
+    Args:
+        module: its name.
+        extra: the extra of this package that installs it, for the message if it is missing.
+
+    Returns:
+        The module.
+    """
     try:
         return import_module(module)
     except ModuleNotFoundError as error:

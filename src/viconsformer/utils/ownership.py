@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import IO
 
 import xxhash
+from filelock import FileLock, Timeout
 
 from ..core.errors import InputError
 from .files import remove_abandoned_drafts, writing
+from .ranks import rank
 
 RECORDS_FOLDER = ".viconsformer"
 _CHUNK_BYTES = 1 << 20
@@ -82,6 +84,26 @@ def check_output(path: Path, inputs: Iterable[str | Path] = ()) -> None:
             f"{path}: this file exists, and viconsformer did not write it, or it has been changed since. "
             "Move it away, or give another --output."
         )
+
+
+@contextmanager
+def holding_output(path: Path) -> Iterator[None]:
+    """Keep other runs from working towards the same file. The processes of one run do not keep each other out.
+
+    Args:
+        path: where the file will go. A folder that cannot be written to is found out here, before the work.
+    """
+    lock = FileLock(path.parent / RECORDS_FOLDER / f"{path.name}.{rank()}.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"{path}: another run is writing this file. Wait for it, or give another --output.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}). Give another --output.") from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextmanager

@@ -11,9 +11,10 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from ...core.errors import InputError, located
+from ...core.picture_names import PictureName
 from ...core.scene import Regions, Scene
-from ...core.scene_set import join_scenes, picture_key
-from ..extraction import raise_faults
+from ...core.scene_set import join_scenes
+from ..extraction import unreadable_files_error
 from ..store import FeatureStore
 from .pictures import fingerprint
 from .sources import is_clutter
@@ -84,6 +85,7 @@ def _side_by_side(record: dict[str, Any], names: Sequence[str]) -> np.ndarray | 
 
 
 def read_feature_file(content: bytes) -> Scene:
+    """Return the scene in the `content` of one `.npy` file, without running any code that it holds."""
     record = _read_dict(content)
     size: dict[str, Any] = {"width": record.get("width", record.get("weight")), "height": record.get("height")}  # sic
     fields: dict[str, Any] = {"extractors": {}}
@@ -114,7 +116,15 @@ def _extractors_of(files: Sequence[Path]) -> dict[str, str]:
 
 
 def import_features(folders: Sequence[Path], path: Path) -> FeatureStore:
-    """Join each picture's files from `folders` into one scene of the store at `path`."""
+    """Turn feature files into a store.
+
+    Args:
+        folders: each with one `<image id>.npy` for each picture. A picture's files are joined into one scene.
+        path: the store's folder. Pictures whose files it holds already are skipped.
+
+    Returns:
+        The store. Files that cannot be read are named in an `InputError`, once the rest are in it.
+    """
     by_picture: dict[str, list[Path]] = defaultdict(list)
     extractors: dict[str, str] = {}
     for folder in folders:
@@ -123,13 +133,13 @@ def import_features(folders: Sequence[Path], path: Path) -> FeatureStore:
             raise InputError(f"{folder}: no .npy files. Give the folder that holds one for each picture.")
         extractors |= _extractors_of(files)
         for file in files:
-            by_picture[picture_key(file.stem)].append(file)
+            by_picture[PictureName.parse(file.stem).key].append(file)
     store = FeatureStore.open_or_create(path, extractors)
     faults, scenes = [], []
     for name, files in tqdm(by_picture.items(), desc="Importing", unit="picture", leave=False):
         contents = [file.read_bytes() for file in files]
-        mark = "+".join(sorted(map(fingerprint, contents)))
-        if store.holds(name, mark):
+        files_fingerprint = "+".join(sorted(map(fingerprint, contents)))
+        if store.holds(name, files_fingerprint):
             continue
         try:
             parts = []
@@ -140,12 +150,13 @@ def import_features(folders: Sequence[Path], path: Path) -> FeatureStore:
                 scene = join_scenes(parts)
                 if lacking := extractors.keys() - scene.extractors.keys():
                     raise InputError(f"other pictures have {min(lacking)}, but no file gives it for this one. Add it.")
-            scenes.append((name, mark, scene))
+            scenes.append((name, files_fingerprint, scene))
         except InputError as error:
             faults.append(error)
         if len(scenes) == _SCENES_IN_A_FILE:
             store.add(scenes)
             scenes = []
     store.add(scenes)
-    raise_faults(faults, path)
+    if faults:
+        raise unreadable_files_error(faults, path)
     return store

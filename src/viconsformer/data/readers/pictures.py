@@ -3,16 +3,25 @@
 import os
 import zipfile
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from PIL import Image
 
-from ...core.errors import InputError, located
+from ...core.errors import InputError, collected, located
+from ...core.picture_names import (
+    PICTURE_SUFFIXES,
+    Picture,
+    PictureIndex,
+    PictureName,
+    is_picture_name,
+    plain_name,
+    refuse_shared_names,
+)
 from ...core.question import Question
-from ...core.scene_set import PICTURE_SUFFIXES, PictureIndex, folders_agree
 from ...extractors.pictures import open_picture
 from .sources import download, is_clutter, is_hub_id, locate, open_zip
 
@@ -20,27 +29,42 @@ MAX_PICTURE_BYTES = 500_000_000
 
 
 def fingerprint(content: bytes) -> str:
-    """A size and a CRC, as a zip file keeps them, so that unpacking a data set does not make its pictures new."""
+    """Return the size and CRC of `content`. A zip file keeps the same, so unpacking one makes no picture new."""
     return f"{len(content)}-{zlib.crc32(content)}"
 
 
+def _check_size(size: int) -> None:
+    if size > MAX_PICTURE_BYTES:
+        raise InputError(f"larger than the limit of {MAX_PICTURE_BYTES:,} bytes. Scale it down.")
+
+
 class PictureFile(NamedTuple):
-    name: str  # its path inside the folder or the zip file
-    home: Path | zipfile.ZipFile
+    """A picture that is yet to be opened.
+
+    Args:
+        name: what its scene is stored under. That is its `path`, unless several zip files have the same one.
+        container: a folder or a zip file.
+        path: inside the container.
+    """
+
+    name: str
+    container: Path | zipfile.ZipFile
+    path: str
 
     def _content(self) -> bytes:
-        home = self.home
         try:
-            size = (home / self.name).stat().st_size if isinstance(home, Path) else home.getinfo(self.name).file_size
-            if size > MAX_PICTURE_BYTES:
-                raise InputError(f"larger than the limit of {MAX_PICTURE_BYTES:,} bytes. Scale it down.")
-            return (home / self.name).read_bytes() if isinstance(home, Path) else home.read(self.name)
+            if isinstance(self.container, Path):
+                _check_size((self.container / self.path).stat().st_size)
+                return (self.container / self.path).read_bytes()
+            _check_size(self.container.getinfo(self.path).file_size)
+            return self.container.read(self.path)
         except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
             raise InputError(f"cannot be read ({error}). Copy it again.") from error
 
     def fingerprint(self) -> str:
-        if isinstance(self.home, zipfile.ZipFile):
-            entry = self.home.getinfo(self.name)
+        """Return a text that changes when the picture does."""
+        if isinstance(self.container, zipfile.ZipFile):
+            entry = self.container.getinfo(self.path)
             return f"{entry.file_size}-{entry.CRC}"
         try:
             return fingerprint(self._content())
@@ -48,18 +72,22 @@ class PictureFile(NamedTuple):
             return "unreadable"  # `open` says why
 
     def open(self) -> Image.Image:
-        with located(self.home / self.name if isinstance(self.home, Path) else f"{self.home.filename}, {self.name}"):
-            return open_picture(self._content())
+        """Return the picture, upright and in RGB."""
+        container = self.container
+        place = str(container / self.path) if isinstance(container, Path) else f"{container.filename}, {self.path}"
+        with located(place):
+            content = self._content()
+        return open_picture(content, name=place)
 
 
 def _is_picture(name: str) -> bool:
-    return name.lower().endswith(PICTURE_SUFFIXES) and not is_clutter(name)
+    return is_picture_name(name) and not is_clutter(name)
 
 
-def locate_pictures(source: str) -> Path:
-    """The path of `source`. Of a Hub data set, the zip files and the pictures are downloaded."""
+def locate_pictures(source: str | Path) -> Path:
+    """Return the path of `source`. Of a Hub data set, the zip files and the pictures are downloaded."""
     if is_hub_id(source):
-        return download(source, [f"*{suffix}" for suffix in (".zip", *PICTURE_SUFFIXES)])
+        return download(str(source), [f"*{suffix}" for suffix in (".zip", *PICTURE_SUFFIXES)])
     return locate(source)
 
 
@@ -72,37 +100,113 @@ def _file_names(root: Path) -> Iterator[str]:
         yield from (Path(folder, name).relative_to(root).as_posix() for name in names)
 
 
+def _zipped_pictures(archives: list[Path], loose: list[PictureFile]) -> list[PictureFile]:
+    """Those that were not also unpacked, or mended, beside their zip file."""
+    loose_by_ending = defaultdict(list)
+    for picture in loose:
+        parts = PurePosixPath(picture.path).parts
+        for start in range(len(parts)):
+            loose_by_ending["/".join(parts[start:])].append(picture)
+
+    @cache
+    def loose_fingerprints(file_name: str) -> set[str]:
+        return {picture.fingerprint() for picture in loose_by_ending.get(file_name, ())}
+
+    entries: dict[tuple[str, str], tuple[PictureFile, str]] = {}
+    for archive_path in archives:
+        archive = open_zip(archive_path)
+        for path in sorted(filter(_is_picture, archive.namelist())):
+            entry = PictureFile(path, archive, path)
+            if path not in loose_by_ending and entry.fingerprint() not in loose_fingerprints(PurePosixPath(path).name):
+                entries.setdefault((path, entry.fingerprint()), (entry, archive_path.stem))
+    # The 1.jpg of 2024.zip and that of 2025.zip are 2024/1.jpg and 2025/1.jpg.
+    uses = Counter(path for path, _ in entries)
+    return [
+        entry if uses[entry.path] == 1 else entry._replace(name=f"{archive_name}/{entry.path}")
+        for entry, archive_name in entries.values()
+    ]
+
+
 def list_pictures(root: Path) -> list[PictureFile]:
-    """The pictures in a folder, below it and in its zip files; or those of one zip file."""
+    """Find pictures.
+
+    Args:
+        root: a folder, a zip file or one picture.
+
+    Returns:
+        The pictures in it, below it and in its zip files.
+    """
     if root.is_file() and _is_picture(root.name):
-        return [PictureFile(root.name, root.parent)]
-    pictures = [PictureFile(name, root) for name in sorted(filter(_is_picture, _file_names(root)))]
-    unpacked = defaultdict(list)
-    for picture in pictures:
-        unpacked[PurePosixPath(picture.name).name].append(picture)
-
-    def is_unpacked(entry: PictureFile) -> bool:
-        return any(
-            folders_agree(loose.name, entry.name) or loose.fingerprint() == entry.fingerprint()
-            for loose in unpacked.get(PurePosixPath(entry.name).name, ())
-        )
-
-    for archive in map(open_zip, sorted(root.glob("[!.]*.zip")) if root.is_dir() else [root]):
-        entries = (PictureFile(name, archive) for name in sorted(filter(_is_picture, archive.namelist())))
-        pictures += [entry for entry in entries if not is_unpacked(entry)]
-    return pictures
+        return [PictureFile(root.name, root.parent, root.name)]
+    loose = [PictureFile(name, root, name) for name in sorted(filter(_is_picture, _file_names(root)))]
+    archives = sorted(root.glob("[!.]*.zip")) if root.is_dir() else [root]
+    return loose + _zipped_pictures(archives, loose)
 
 
-def pictures_asked_about(questions: Iterable[Question], root: Path) -> list[PictureFile]:
-    pictures = {picture.name: picture for picture in list_pictures(root)}
-    if not pictures:
+def _in_other_folders(found: dict[Picture, str], root: Path) -> set[Picture]:
+    """Those whose paths lead to a folder other than `root`, though it has a file of the same name.
+
+    A path such as `D:/anh/1.jpg` is often from before the pictures were moved, so another folder's name alone is no
+    fault. It is one if other questions do name `root`, or if that other folder is there beside it.
+    """
+    root = root.parent if _is_picture(root.name) else root
+    root = root.resolve() if ".." in root.parts else root.absolute()
+    ancestors = [root, *root.parents][:-1]
+    own_names = [plain_name(path.stem if path.is_file() else path.name) for path in ancestors]
+
+    @cache
+    def neighbours(depth: int) -> set[str]:
+        folders = (path for path in ancestors[depth].parent.glob("*") if path.is_dir())
+        return {plain_name(path.name) for path in folders if not path.samefile(ancestors[depth])}
+
+    strays, deepest_match = {}, 0
+    for picture, name in found.items():
+        outer_folders = PictureName.parse(picture.name).folders[len(PictureName.parse(name).folders) :]
+        for depth, (folder, own_name) in enumerate(zip(outer_folders, own_names, strict=False)):
+            if folder != own_name:
+                strays[picture] = depth, folder
+                break
+            deepest_match = max(deepest_match, depth + 1)
+    return {
+        picture for picture, (depth, folder) in strays.items() if depth < deepest_match or folder in neighbours(depth)
+    }
+
+
+def match_pictures(
+    questions: Iterable[Question], root: Path, faults: list[InputError] | None = None
+) -> dict[Picture, PictureFile]:
+    """Find the file that each question is about.
+
+    Args:
+        questions: all that one job asks, so that no file is taken for two different pictures.
+        root: as for `list_pictures`.
+        faults: if given, a picture that is missing or ambiguous is added to them and skipped.
+
+    Returns:
+        The file of each `question.picture`.
+    """
+    files = {file.name: file for file in list_pictures(root)}
+    if not files and faults is None:
         raise InputError(f"{root}: no pictures. Give their folder or zip file as --images, or their text as --scenes.")
-    index, names = PictureIndex(list(pictures)), set()
+    first_questions: dict[Picture, Question] = {}
     for question in questions:
-        with located(root):
-            name = index.find(question.image_id, question.file_name)
-            if name is None:
-                wanted = question.file_name or question.image_id
-                raise InputError(f"no picture {wanted!r} for question {question.id}. Add it, or remove the question.")
-        names.add(name)
-    return [pictures[name] for name in sorted(names)]
+        first_questions.setdefault(question.picture, question)
+    index = PictureIndex(files)
+    names = {}
+    for picture in first_questions:
+        with collected(faults), located(root):
+            names[picture] = index.find(*picture)
+    found = {picture: name for picture, name in names.items() if name is not None}
+    misplaced = _in_other_folders(found, root)
+    found = {picture: name for picture, name in found.items() if picture not in misplaced}
+    for picture in names:
+        with collected(faults):
+            if picture not in found:
+                remedy = "Give the folder that holds it as --images" if picture in misplaced else "Add it"
+                raise InputError(
+                    f"{root}: no picture {picture.file_name or picture.image_id!r} for question "
+                    f"{first_questions[picture].id}. {remedy}, or remove the question."
+                )
+    with collected(faults), located(root):
+        refuse_shared_names(found)
+    return {picture: files[name] for picture, name in found.items()}

@@ -9,17 +9,24 @@ from pathlib import Path, PurePosixPath
 from ...core.errors import InputError
 from ...utils.files import Readable
 from ...utils.hub_ids import looks_like_hub_id
+from ...utils.ownership import is_ours
 
 QUESTION_SUFFIXES = (".json", ".csv", ".tsv", ".xlsx")
 _SPLIT_NAMES = {"train": {"train", "training"}, "dev": {"dev", "val", "valid", "validation"}, "test": {"test"}}
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a file is one of those that macOS and Office leave beside real ones."""
+    """Return whether the file `name` is one of those that macOS and Office leave beside real ones."""
     return any(part.startswith((".", "~$", "__MACOSX")) for part in PurePosixPath(name).parts)
 
 
+def is_single_file(path: Path) -> bool:
+    """Return whether `path` is one file of questions, rather than a folder or a zip file with splits."""
+    return path.is_file() and path.suffix.lower() != ".zip"
+
+
 def open_zip(path: Path) -> zipfile.ZipFile:
+    """Return the zip file at `path`, open for reading."""
     try:
         with suppress(UnicodeDecodeError):
             return zipfile.ZipFile(path, metadata_encoding="utf-8")  # macOS writes UTF-8 names without saying so
@@ -29,6 +36,15 @@ def open_zip(path: Path) -> zipfile.ZipFile:
 
 
 def download(repository: str, patterns: list[str]) -> Path:
+    """Download files of a Hub data set.
+
+    Args:
+        repository: its id.
+        patterns: of the files' names, such as `*.json`.
+
+    Returns:
+        Their folder in the cache.
+    """
     from huggingface_hub import snapshot_download
 
     try:
@@ -41,18 +57,31 @@ def download(repository: str, patterns: list[str]) -> Path:
 
 
 def is_hub_id(source: str | Path) -> bool:
+    """Return whether `source` is to be looked for on the Hub, since it is no path on this machine."""
     name = str(source)
     return not Path(name).exists() and looks_like_hub_id(name) and not name.endswith(QUESTION_SUFFIXES)
 
 
 def locate(source: str | Path) -> Path:
-    """The path of `source`. Of a Hub data set, the questions and scenes are downloaded, and zips if they hold those."""
+    """Find a data set's files.
+
+    Args:
+        source: a path, or a Hub id. Of that, the questions and scenes are downloaded, and zips if they hold those.
+
+    Returns:
+        A path that exists.
+    """
     if is_hub_id(source):
         folder = download(str(source), [f"*{suffix}" for suffix in (*QUESTION_SUFFIXES, ".jsonl")])
         return folder if find_splits(folder) else download(str(source), ["*.zip"])
     if not Path(source).exists():
         raise InputError(f"{source}: no such file or folder. Check the path.")
     return Path(source)
+
+
+def pictures_with_data(data: str) -> str:
+    """Return where the pictures of `data` are if none are named: beside a file of questions, or else in `data`."""
+    return str(Path(data).parent) if is_single_file(Path(data)) else data
 
 
 def _levels(root: Path) -> Iterator[list[Readable]]:
@@ -64,25 +93,43 @@ def _levels(root: Path) -> Iterator[list[Readable]]:
         yield [zipfile.Path(archive, name) for name in archive.namelist() if not is_clutter(name)]
 
 
+def _words(name: str) -> set[str]:
+    return set(re.split(r"[^a-z]+", name.lower()))
+
+
+def splits_named_in(name: str) -> list[str]:
+    """Return those of `train`, `dev` and `test` that the `name` of a file or a sheet speaks of."""
+    return [split for split, spellings in _SPLIT_NAMES.items() if _words(name) & spellings]
+
+
+def _holds_questions(file: Readable) -> bool:
+    name = file.name.lower()
+    is_our_output = name.startswith("answers") or (isinstance(file, Path) and is_ours(file))
+    return name.endswith(QUESTION_SUFFIXES) and not is_our_output
+
+
 def find_splits(root: Path) -> dict[str, Readable]:
-    """The question files named after `train`, `dev` and `test`. `test_gt`, with answers, goes before `test`."""
+    """Find the question files that are named after a split.
+
+    Args:
+        root: a folder or a zip file.
+
+    Returns:
+        The files of those of `train`, `dev` and `test` that it has. `test_gt`, with answers, goes before `test`.
+    """
     for files in _levels(root):
-        named = [
-            (file, set(re.split(r"[^a-z]+", file.name.lower())))
-            for file in files
-            if file.name.lower().endswith(QUESTION_SUFFIXES) and not file.name.lower().startswith("answers")
-        ]
+        candidates = [file for file in files if splits_named_in(file.name) and _holds_questions(file)]
         splits = {}
-        for split, names in _SPLIT_NAMES.items():
-            found = [(file, words) for file, words in named if words & names]
-            found = [(file, words) for file, words in found if "gt" in words] or found
+        for split in _SPLIT_NAMES:
+            found = [file for file in candidates if split in splits_named_in(file.name)]
+            found = [file for file in found if "gt" in _words(file.name)] or found
             if len(found) > 1:
                 raise InputError(
-                    f"{root}: both {found[0][0].name} and {found[1][0].name} could be the {split} split. "
+                    f"{root}: both {found[0].name} and {found[1].name} could be the {split} split. "
                     "Move one of them away."
                 )
             if found:
-                splits[split] = found[0][0]
+                splits[split] = found[0]
         if splits:
             return splits
     return {}

@@ -65,9 +65,26 @@ def _read(path: Path, wanted: set[str]) -> Iterable[tuple[str, Any]]:
 
 
 def load_word_vectors(source: str | Path, texts: Iterable[str]) -> dict[str, np.ndarray]:
-    """Read the vectors of the syllables in `texts`, and of any words of several syllables, such as `con_mèo`.
+    """Read the pretrained vectors of the words that some texts use.
 
-    `source` is a text file, gzipped or not; a binary word2vec or fastText file; or a fastText model's Hub id.
+    Args:
+        source: a text file, gzipped or not; a binary word2vec or fastText file; or a fastText model's Hub id.
+        texts: such as the training questions.
+
+    Returns:
+        A float32 vector for each of their normalised syllables that `source` has, and for each of their words of
+        several syllables, such as `con_mèo`.
+
+    Example:
+        >>> from pathlib import Path
+        >>> from tempfile import TemporaryDirectory
+        >>> from viconsformer import load_word_vectors
+        >>> with TemporaryDirectory() as folder:
+        ...     file = Path(folder, "words.vec")
+        ...     _ = file.write_text("mèo 1 2\\nchó 3 4\\n", encoding="utf-8")
+        ...     vectors = load_word_vectors(file, ["Con mèo màu gì?"])
+        >>> {word: vector.tolist() for word, vector in vectors.items()}
+        {'mèo': [1.0, 2.0]}
     """
     path, wanted = _file(source), {run for text in texts for run in word_runs(text)}
     vectors: dict[str, np.ndarray] = {}
