@@ -25,6 +25,8 @@ from . import (
     score,
     train,
 )
+from .memory import is_out_of_memory, out_of_memory_message
+from .options import StrictParser
 
 _COMMANDS = {
     "ask": ask,
@@ -45,17 +47,23 @@ _COMMANDS = {
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="viconsformer", description="Answer Vietnamese questions about pictures.")
+    parser = StrictParser(prog="viconsformer", description="Answer Vietnamese questions about pictures.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
     for name, command in _COMMANDS.items():
-        command.add_arguments(
-            commands.add_parser(name, help=command.__doc__, description=command.__doc__, allow_abbrev=False)
-        )
+        command.add_arguments(commands.add_parser(name, help=command.__doc__, description=command.__doc__))
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command.
+
+    Args:
+        argv: its words; by default, those of the command line.
+
+    Returns:
+        The exit status: 0 for success, 1 for a fault that the user can mend, and 130 after Ctrl-C.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows pipes cannot hold Vietnamese
@@ -69,13 +77,21 @@ def main(argv: Sequence[str] | None = None) -> int:
             if arguments.command in ("train", "compare", "predict"):
                 warnings.simplefilter("ignore", InputCutWarning)  # they give the totals before they start
             _COMMANDS[arguments.command].run(arguments)
-    except InputError as error:
-        message = str(error)
-    except OSError as error:
-        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except KeyboardInterrupt:
         return 130
-    else:
-        return 0
-    print(terminal_text(f"error: {message}"), file=sys.stderr)
-    return 1
+    except Exception as error:
+        message = _describe(error, arguments)
+        if message is None:
+            raise
+        print(terminal_text(f"error: {message}"), file=sys.stderr)
+        return 1
+    return 0
+
+
+def _describe(error: Exception, arguments: argparse.Namespace) -> str | None:
+    """The message for a fault that the user can mend. Any other is a bug, and keeps its traceback."""
+    if is_out_of_memory(error):
+        return out_of_memory_message(arguments)
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error) if isinstance(error, InputError | OSError) else None
