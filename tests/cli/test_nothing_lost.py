@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 import torch
+from commands import stop, with_options
 from helpers import ROOT, read_json, write_json
 from PIL import Image
 from safetensors.torch import load_file
@@ -14,22 +15,18 @@ from safetensors.torch import load_file
 from viconsformer import predicting, starter_path
 from viconsformer.inference import answering
 from viconsformer.training import run
-from viconsformer.training.output import holding
+from viconsformer.training.output import lock_output
 from viconsformer.training.trainer import VQATrainer
 
 SHORT = ["--max_steps", 4, "--eval_steps", 2, "--batch_size", 4, "--max_new_tokens", 3, "--dropout_rate", 0.1]
 
 
 def train(data, output, *more):
-    return ["train", "quickstart", "--data", data, "--output", output, *SHORT, *more]
+    return ["train", "quickstart", "--data", data, "--output", output, *with_options(SHORT, more)]
 
 
 def assert_same_weights(first, second):
     torch.testing.assert_close(*(load_file(each / "model.safetensors") for each in (first, second)), atol=0, rtol=0)
-
-
-def stop(*_, **__):
-    raise KeyboardInterrupt
 
 
 @contextmanager
@@ -48,7 +45,7 @@ def full_disk(size):
 def test_a_run_that_is_stopped_after_its_last_step_trains_no_further(cli, data_folder, tmp_path, monkeypatch, more):
     cli(*train(data_folder, tmp_path / "whole", *more))
     with monkeypatch.context() as patch:
-        patch.setattr(run, "save_whole", stop)
+        patch.setattr(run, "save_and_score", stop)
         cli(*train(data_folder, tmp_path / "broken", *more), status=130)
     monkeypatch.setattr(VQATrainer, "training_step", stop)
     cli(*train(data_folder, tmp_path / "broken", *more))
@@ -67,7 +64,7 @@ def test_training_on_a_full_disk_says_so_and_resumes(cli, data_folder, tmp_path,
 
 
 def test_a_second_run_keeps_out_of_a_folder_in_use(cli, data_folder, tmp_path):
-    with holding(tmp_path):
+    with lock_output(tmp_path):
         assert "another run is writing" in cli(*train(data_folder, tmp_path), status=1)
 
 
@@ -157,7 +154,7 @@ def test_check_opens_the_pictures_of_a_sheet(cli, tmp_path):
 def test_a_stopped_run_does_not_go_on_with_other_data(cli, data_folder, tmp_path, monkeypatch):
     data = shutil.copytree(data_folder, tmp_path / "data")
     with monkeypatch.context() as patch:
-        patch.setattr(run, "save_whole", stop)
+        patch.setattr(run, "save_and_score", stop)
         cli(*train(data, tmp_path / "broken"), status=130)
     content = read_json(data / "train.json")
     write_json(data / "train.json", content["annotations"][::-1])
@@ -165,16 +162,6 @@ def test_a_stopped_run_does_not_go_on_with_other_data(cli, data_folder, tmp_path
     cli(*train(data, tmp_path / "broken", "--overwrite"))
     cli(*train(data, tmp_path / "whole"))
     assert_same_weights(tmp_path / "whole", tmp_path / "broken")
-
-
-def test_a_run_leaves_the_users_folders_and_removes_an_earlier_runs_answers(cli, data_folder, tmp_path):
-    mine = write_json(tmp_path / "checkpoint-2024-mine/config.json", {}).parent
-    assert "Move it away" in cli(*train(data_folder, tmp_path, "--overwrite"), status=1)
-    mine.rename(tmp_path / "checkpoint-7")
-    assert "--overwrite" in cli(*train(data_folder, tmp_path), status=1)
-    write_json(tmp_path / "answers-test.json", {})
-    cli(*train(data_folder, tmp_path, "--overwrite", "--score_test", "false"))
-    assert not (tmp_path / "answers-test.json").exists()
 
 
 @pytest.mark.parametrize("name", ["processor_config.json", "generation_config.json", "tokenizer.json"])

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 import torch
+from commands import with_options
 from helpers import read_json, run_python, write_json
 from safetensors.torch import load_file
 
@@ -20,7 +21,7 @@ TINY = {
 
 
 def command(recipe, data, output, *more):
-    return ["train", recipe, "--data", data, "--output", output, *TINY[recipe].split(), *SHORT, *more]
+    return ["train", recipe, "--data", data, "--output", output, *with_options([*TINY[recipe].split(), *SHORT], more)]
 
 
 def weights(folder):
@@ -115,11 +116,14 @@ def test_two_processes_make_the_same_updates_and_answer_each_question_once(cli, 
     more += ["--vector_dropout", 0, "--word_dropout", 0] if recipe == "vivqa-small" else ["--gradient_checkpointing"]
     cli(*command(recipe, data_folder, tmp_path / "one", *more))
     two = command(recipe, data_folder, tmp_path / "two", *more, "--max_device_batch_size", 2)
+    two += ["--max_device_batch_tokens", 120]  # which splits some of those batches, and not the same ones on each
     printed = run_python("-m", "viconsformer", *two, processes=2)
     assert "2 x cpu, 2 on each, accumulated 2 times" in printed and printed.count("Scores on test") == 1
     torch.testing.assert_close(weights(tmp_path / "two"), weights(tmp_path / "one"), atol=1e-5, rtol=1e-4)
     for name in ("answers-test.json", "scores.json"):
         assert read_json(tmp_path / "two" / name) == read_json(tmp_path / "one" / name)
+    one, two = (read_json(tmp_path / run / "checkpoint-6/trainer_state.json")["log_history"] for run in ("one", "two"))
+    assert two[-1]["eval_loss"] == pytest.approx(one[-1]["eval_loss"], rel=1e-3)
 
 
 def test_bad_input_gets_one_message_and_nothing_is_overwritten(cli, trained, data_folder, tmp_path):
@@ -179,5 +183,5 @@ def test_fine_tuning_on_answers_that_are_not_in_the_picture_lets_the_model_give_
     content = read_json(data / "train.json")
     content["annotations"][0]["answers"] = [answer or ""]
     write_json(data / "train.json", content)
-    cli("train", "finetune", "--data", data, "--output", tmp_path / "run", *SHORT, "--max_steps", 1)
+    cli("train", "finetune", "--data", data, "--output", tmp_path / "run", *with_options(SHORT, ["--max_steps", 1]))
     assert read_json(tmp_path / "run/config.json")["must_copy"] == must_copy

@@ -5,14 +5,18 @@ import sys
 
 import pytest
 import yaml
-from helpers import QUESTIONS, ROOT, read_json, run_python, save_vit5_shaped, scenes, tiny_viconsformer
+from commands import with_options
+from helpers import QUESTIONS, ROOT, read_json, run_python, save_vit5_shaped, scenes, tiny_viconsformer, write_json
 from huggingface_hub import ModelCard
+from huggingface_hub.utils import validate_repo_id
 from transformers import TrainingArguments
 
 from viconsformer import InputError, VQACollator, answer, load_scenes, pipeline
 from viconsformer.cli import main
 from viconsformer.core.needs import SceneNeeds
-from viconsformer.hub.cards import Card, public_name
+from viconsformer.hub.cards import Card
+from viconsformer.hub.names import public_name
+from viconsformer.hub.uploading import upload
 from viconsformer.training.trainer import VQATrainer
 
 SHORT = ["--max_steps", 2, "--max_new_tokens", 4, "--batch_size", 4]
@@ -77,11 +81,11 @@ def test_an_edited_card_is_kept_on_disk_and_on_the_hub(cli, hub, run, data_folde
     assert hub.commits == 2 and hub.files["me/covers"]["README.md"] == edited
 
     again = shutil.copytree(run, tmp_path / "again")
-    command = ["train", "book-covers", "--data", data_folder, "--model", run, "--output", again, *SHORT, "--overwrite"]
-    cli(*command, "--max_steps", 1)
+    command = ["train", "book-covers", "--data", data_folder, "--model", run, "--output", again, "--overwrite"]
+    cli(*command, *with_options(SHORT, ["--max_steps", 1]))
     assert "| max\\_steps | 1 |" in (again / "README.md").read_text(encoding="utf-8")
     (again / "README.md").write_bytes(edited)
-    cli(*command)
+    cli(*command, *SHORT)
     assert (again / "README.md").read_bytes() == edited
 
 
@@ -148,6 +152,81 @@ def test_a_local_extractors_path_does_not_go_up(hub, tmp_path):
     processor.push_to_hub("me/paths")
     sent = json.loads(hub.files["me/paths"]["processor_config.json"])["needs"]["extractors"]
     assert sent == processor.needs["extractors"] | {"regions": ""}
+
+
+def test_a_repository_with_only_a_licence_gets_the_card_and_keeps_the_licence(cli, hub, run):
+    hub.files["me/form"], hub.private["me/form"] = {"README.md": b"---\nlicense: mit\ntags: [mine]\n---\n"}, False
+    for _ in range(2):
+        cli("push", run, "me/form")
+        card = ModelCard(hub.files["me/form"]["README.md"].decode())
+        assert (card.data.license, card.data.tags) == ("mit", ["viconsformer", "mine"])
+        assert card.data.eval_results and 'pipeline("me/form")' in card.text
+
+
+def test_an_edited_card_goes_up_with_the_repositorys_licence(cli, hub, run, tmp_path):
+    hub.files["me/form"], hub.private["me/form"] = {"README.md": b"---\nlicense: mit\n---\n"}, False
+    (shutil.copytree(run, tmp_path / "mine") / "README.md").write_text("# Của tôi\n", encoding="utf-8")
+    cli("push", tmp_path / "mine", "me/form")
+    card = ModelCard(hub.files["me/form"]["README.md"].decode())
+    assert (card.data.license, card.text) == ("mit", "# Của tôi\n")
+
+
+def test_push_says_when_it_keeps_a_card_and_never_replaces_another_kind_of_model(cli, hub, run, capsys):
+    hub.files["me/notes"], hub.private["me/notes"] = {"README.md": b"My notes"}, True
+    assert main(["push", str(run), "me/notes"]) == 0
+    assert "The card of me/notes is kept" in capsys.readouterr().err
+    assert hub.files["me/notes"]["README.md"] == b"My notes"
+
+    bert = {"config.json": b'{"model_type": "bert"}', "model.safetensors": b"weights"}
+    hub.files["me/bert"], hub.private["me/bert"] = dict(bert), True
+    assert "did not upload" in cli("push", run, "me/bert", status=1) and hub.files["me/bert"] == bert
+
+
+@pytest.mark.parametrize(
+    ("tokenizer_class", "names"),
+    [
+        ("PhobertTokenizer", {"vocab.txt", "bpe.codes", "added_tokens.json"}),
+        ("BartphoTokenizer", {"sentencepiece.bpe.model", "dict.txt", "special_tokens_map.json"}),
+        ("DebertaV2Tokenizer", {"spm.model"}),
+        ("OnesOwnTokenizer", {"vocab.json", "merges.txt", "spiece.model"}),
+    ],
+)
+def test_a_slow_tokenizer_goes_up_whole_in_place_of_the_earlier_one(hub, run, tmp_path, tokenizer_class, names):
+    upload(run, "me/covers")
+    folder = shutil.copytree(run, tmp_path / "slow")
+    (folder / "tokenizer.json").unlink()
+    settings = {"tokenizer_class": tokenizer_class}
+    write_json(folder / "tokenizer_config.json", settings | {"merges_file": str(folder / "bpe.codes")})
+    for name in {*names, "notes.txt"}:
+        (folder / name).write_text(name)
+    upload(folder, "me/covers")
+    files = hub.files["me/covers"]
+    assert files.keys() == UPLOADED - {"tokenizer.json"} | {"generation_config.json"} | names
+    assert json.loads(files["tokenizer_config.json"]) == settings
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [("ảnh/Hóa đơn (mới) 2024.xlsx", "Hoa-don-moi-2024-xlsx"), ("me/signs", "me/signs"), ("看板", "local-data")],
+)
+def test_the_data_sets_type_is_a_valid_id(data, expected):
+    scores = {"dev": {"questions": 2, "published": {"f1": 50.0}}}
+    (result,) = ModelCard(Card("pat", SceneNeeds(), data=data, scores=scores).text()).data.eval_results
+    validate_repo_id(result.dataset_type)
+    assert result.dataset_type == expected and data.endswith(result.dataset_name)
+
+
+def test_a_folder_in_the_working_one_does_not_hide_an_extractors_name(hub, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("vinvl", "facebook"):
+        (tmp_path / name).mkdir()
+    extractors = {"text": "facebook/some-ocr", "regions": "vinvl"}
+    text = Card("pat", SceneNeeds(use_region_boxes=True, extractors=extractors)).text()
+    assert "| Extractor of regions | vinvl |" in text and "| Extractor of text | facebook/some-ocr |" in text
+    _, processor = tiny_viconsformer()
+    processor.needs["extractors"] = extractors
+    processor.push_to_hub("me/names")
+    assert json.loads(hub.files["me/names"]["processor_config.json"])["needs"]["extractors"] == extractors
 
 
 def test_a_missing_repository_is_named(cli, hub):

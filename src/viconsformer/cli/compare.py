@@ -3,10 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .shared import add_data_arguments, quieten_transformers, recipe_overrides
+from .options import typed_overrides
+from .shared import add_data_arguments, quieten_transformers
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's options.
+
+    Args:
+        parser: the command's own.
+    """
     names = sorted(path.stem for path in (Path(__file__).parents[1] / "comparison" / "studies").glob("*.yaml"))
     parser.add_argument("study", metavar="STUDY", help=f"a YAML file, or one of: {', '.join(names)}")
     parser.add_argument("--output", type=Path, required=True, metavar="DIR", help="for the runs and the tables")
@@ -20,7 +26,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    overrides = recipe_overrides(arguments)
+    """Run the study, and print its table.
+
+    Args:
+        arguments: as parsed.
+    """
+    overrides = typed_overrides(arguments)
 
     from ..comparison.run import compare
     from ..models.registry import resolve_architecture

@@ -9,6 +9,11 @@ from .shared import add_architecture_argument, load_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's options.
+
+    Args:
+        parser: the command's own.
+    """
     parser.add_argument("model", metavar="DIR", help="the --output of a training run")
     parser.add_argument("repository", metavar="REPO", help="such as my-name/my-model")
     parser.add_argument("--public", action="store_true", help="make a new repository public")
@@ -16,6 +21,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Upload the model, and print the commit's address.
+
+    Args:
+        arguments: as parsed.
+    """
     if not Path(arguments.model).is_dir():
         raise InputError(f"{arguments.model}: no such folder. Give the --output of a training run.")
     arguments.model = Path(arguments.model)

@@ -1,150 +1,129 @@
-"""Training what a study lacks, and scoring its rows."""
+"""Training what a study lacks, and writing its tables."""
 
-import inspect
-import json
+import re
 import sys
-from collections.abc import Mapping
 from contextlib import redirect_stdout
-from dataclasses import asdict, replace
-from hashlib import sha256
+from glob import escape
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
 
 from ..core.errors import InputError, located
 from ..core.question import Question
-from ..data.readers.predictions import read_predictions
-from ..metrics.scores import question_scores
-from ..models import ARCHITECTURES
-from ..training.output import RECIPE_NAME, remove_checkpoints
-from ..training.recipe import Recipe, load_recipe
+from ..training.output import answers_file
+from ..training.recipe import Overrides, load_recipe
+from ..training.resuming import remove_checkpoints, write_digests
 from ..training.run import train
-from ..training.splits import load_questions_of, needs_of
-from ..utils.files import write_text
+from ..training.splits import needs_of
 from ..utils.logging import get_logger
+from ..utils.ownership import RECORDS_FOLDER, check_output, mark_as_ours, write_output
 from ..utils.ranks import is_main_process
-from .statistics import paired_interval
-from .study import Row, Study, load_study
+from .plans import Run, StudyData, plan_runs
+from .scoring import score_files, table_cells
+from .study import Row, Study, check_no_seed, load_study
 from .tables import latex_table, markdown_table
 
 logger = get_logger(__name__)
 
-_VECTOR_FILES = (".bin", ".vec", ".txt", ".gz", ".npz")
+_METHOD = "Means and standard deviations over seeds; 95% paired bootstrap intervals over pictures."
+# Version 0.1 kept no record of its tables, so they are told by their form.
+_UNRECORDED_TABLE = re.compile(
+    rf"### .*\n\n(\|.*\|\n)+\n\d+ \w+ questions\. {re.escape(_METHOD)}\n"
+    r"|\\begin\{table\}\n\\centering\n\\caption\{.* paired bootstrap intervals over pictures\.\}\n"
+    r"\\begin\{tabular\}\{l+\}\n\\toprule\n.*\n\\midrule\n(.* \\\\\n)+\\bottomrule\n\\end\{tabular\}\n\\end\{table\}\n"
+)
 
 
-class _Run(NamedTuple):
-    recipe: Recipe
-    folder: Path
+def compare(source: str, output: Path, overrides: Overrides, seeds: list[int], split: str | None) -> str:
+    """Run a study, and write its tables. Every row is checked before the first is trained.
 
+    Args:
+        source: a shipped study's name, or the path of a YAML file.
+        output: the folder for the runs and the tables.
+        overrides: recipe fields for every row, as `load_recipe` takes them.
+        seeds: in place of the study's and the rows' own; empty to keep those.
+        split: "dev" or "test"; by default test, if it has answers.
 
-def run_name(recipe: Recipe) -> str:
-    """From all its settings. So studies share runs, and a changed row is run anew."""
-    defaults = asdict(Recipe())
-    stated = {name: value for name, value in asdict(recipe).items() if value != defaults[name]}
-    if (model := ARCHITECTURES[recipe.architecture]).is_variant():
-        stated["code"] = inspect.getsource(sys.modules[model.__module__])
-    return f"{recipe.architecture}-{sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()[:10]}"
-
-
-def _run_of(study: Study, settings: Mapping[str, Any], output: Path) -> _Run:
-    typed = {name: value if isinstance(value, str) else json.dumps(value) for name, value in settings.items()}
-    recipe = load_recipe(study.recipe, typed)
-    for file in (recipe.word_vectors, recipe.processor.get("token_vectors")):
-        if file and file.endswith(_VECTOR_FILES) and not Path(file).is_file():
-            raise InputError(f"{file}: no such file. Add it, or give this row a `skip`.")
-    return _Run(recipe, output / "runs" / run_name(recipe))
-
-
-def _layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
-    for layer in layers:
-        if "num_train_epochs" in layer:
-            settings.pop("max_steps", None)  # it would overrule them
-        settings |= layer
-    return settings
-
-
-def _runs(study: Study, row: Row, seed: int, overrides: Mapping[str, str], output: Path) -> list[_Run]:
-    settings = _layered(study.settings, overrides, row.settings, {"seed": seed})
-    if not row.pretraining:
-        return [_run_of(study, settings, output)]
-    first = _run_of(study, _layered(settings, row.pretraining), output)
-    second = _run_of(study, settings, output).recipe
-    second.model, second.backbone, second.config, second.processor = str(first.folder), None, {}, {}
-    return [first, _Run(second, first.folder.with_name(run_name(replace(second, model=first.folder.name))))]
-
-
-def _scores(files: list[Path], questions: list[Question], aggregate: str) -> np.ndarray:
-    """(files, questions, 2): exact match and F1, in percent."""
-    scores = []
-    for file in files:
-        answers = read_predictions(file)
-        if missing := [question.id for question in questions if question.id not in answers]:
-            raise InputError(f"{file}: no answer to question {missing[0]}. Give answers to this study's questions.")
-        pair = [answers[question.id] for question in questions], [question.answers for question in questions]
-        scores.append(question_scores(*pair, "published", aggregate))
-    return 100 * np.array(scores)
-
-
-def _mean_and_spread(scores: np.ndarray) -> str:
-    means = scores.mean(axis=1)
-    return f"{means.mean():.1f}" + (f" ± {means.std(ddof=1):.1f}" if len(means) > 1 else "")
-
-
-def _cells(scores: np.ndarray, reference: np.ndarray, questions: list[Question]) -> list[str]:
-    cells = [str(len(scores)), _mean_and_spread(scores[..., 0]), _mean_and_spread(scores[..., 1])]
-    if scores is reference:
-        return [*cells, "reference"]
-    differences = scores[..., 0].mean(axis=0) - reference[..., 0].mean(axis=0)
-    low, high = paired_interval(differences, [question.image_id for question in questions])
-    return [*cells, f"{differences.mean():+.1f} ({low:+.1f} to {high:+.1f})"]
-
-
-def compare(source: str, output: Path, overrides: Mapping[str, str], seeds: list[int], split: str | None) -> str:
-    """Run a study, write its tables into `output`, and return the Markdown one."""
+    Returns:
+        The Markdown table; "" in a process that is not the main one.
+    """
     name, study = load_study(source)
-    is_main = is_main_process()
-    if unknown := set(overrides) & {"seed", "output_dir"}:
-        raise InputError(f"--{min(unknown)} is set by the study. Give --seeds or --output.")
-    recipe = _run_of(study, _layered(study.settings, overrides), output).recipe
-    splits = load_questions_of(recipe)
+    markdown_file, latex_file = output / f"{name}.md", output / f"{name}.tex"
+    for path in (markdown_file, latex_file):
+        _check_table_file(path, source)
+    check_no_seed(overrides)
+    recipe = load_recipe(study.recipe, study.settings, overrides)
+    data = StudyData()
+    splits = data.splits(recipe)
     split = split or ("test" if splits.get("test") else "dev")
-    if not splits.get(split):
+    questions = splits.get(split)
+    if not questions:
         raise InputError(f"{recipe.data}: no {split} questions with answers. Give --split dev.")
-    plans, scores = {}, {}
-    for row in study.rows:  # every row is checked before the first is trained
-        with located(f"{source}, row {row.name!r}"):
-            if row.answers and not row.skip:
-                scores[row.name] = _scores([row.answers], splits[split], recipe.aggregate)
-            elif not row.skip:
-                plans[row.name] = [
-                    _runs(study, row, seed, overrides, output) for seed in seeds or row.seeds or study.seeds
-                ]
-    for row_name, plan in plans.items():
-        for run in (run for runs in plan for run in runs if not (run.folder / RECIPE_NAME).exists()):
-            logger.info(f"\n{row_name}, seed {run.recipe.training['seed']}: {run.folder}")
-            with located(f"{source}, row {row_name!r}"), redirect_stdout(sys.stderr):  # stdout is for the table
-                train(run.recipe, run.folder, store=output / "-".join(["scenes", *needs_of(run.recipe).parts]))
-            if is_main:
-                remove_checkpoints(run.folder)
-        files = [runs[-1].folder / f"answers-{split}.json" for runs in plan]
-        scores[row_name] = _scores(files, splits[split], recipe.aggregate)
 
-    table = [["System", "Seeds", "EM", "F1", "EM against the reference", "Note"]]
+    scores, plans = {}, {}
     for row in study.rows:
-        if row.skip:
-            table.append([row.name, *4 * [""], f"Not run: {row.skip}"])
-        else:
-            table.append([row.name, *_cells(scores[row.name], scores[study.reference], splits[split]), row.note])
-    table = table if any(row[-1] for row in table[1:]) else [row[:-1] for row in table]
-    caption = (
-        f"{len(splits[split])} {split} questions. Means and standard deviations over seeds; "
-        "95% paired bootstrap intervals over pictures."
-    )
-    markdown = markdown_table(study.title or name, table, caption)
-    if not is_main:
+        with located(f"{source}, row {row.name!r}"):
+            if row.skip:
+                continue
+            if row.answers:
+                scores[row.name] = score_files([row.answers], questions, recipe.aggregate)
+            else:
+                plans[row.name] = _plan_row(study, row, seeds, overrides, output)
+                _check_row(plans[row.name], data, split, questions)
+
+    for row_name, plan in plans.items():
+        with located(f"{source}, row {row_name!r}"):
+            for runs in plan:
+                _train_unfinished(runs, row_name, data, output)
+            files = [answers_file(runs[-1].folder, split) for runs in plan]
+            scores[row_name] = score_files(files, questions, recipe.aggregate)
+
+    if not is_main_process():
         return ""
-    write_text(output / f"{name}.md", markdown)
-    write_text(output / f"{name}.tex", latex_table(study.title or name, table, caption))
+    table = table_cells(study, scores, questions)
+    caption = f"{len(questions)} {split} questions. {_METHOD}"
+    markdown = markdown_table(study.title or name, table, caption)
+    write_output(markdown_file, markdown)
+    write_output(latex_file, latex_table(study.title or name, table, caption))
     return markdown
+
+
+def _check_table_file(path: Path, source: str) -> None:
+    has_records = any((path.parent / RECORDS_FOLDER).glob(f"{escape(path.name)}.*"))
+    if path.is_file() and not has_records and _UNRECORDED_TABLE.fullmatch(path.read_bytes().decode(errors="replace")):
+        mark_as_ours(path)
+    check_output(path, inputs=[source])
+
+
+def _plan_row(study: Study, row: Row, seeds: list[int], overrides: Overrides, output: Path) -> list[list[Run]]:
+    """The runs of each seed."""
+    seeds = seeds or row.seeds or study.seeds
+    if len(set(seeds)) < len(seeds):
+        raise InputError(f"the seeds are {seeds}. One run would count twice, so give each seed once.")
+    return [plan_runs(study, row, seed, overrides, output) for seed in seeds]
+
+
+def _check_row(plan: list[list[Run]], data: StudyData, split: str, questions: list[Question]) -> None:
+    def asked(questions: list[Question]) -> set[tuple[object, ...]]:
+        return {(question.id, question.picture, question.question) for question in questions}
+
+    for runs in plan:
+        if not asked(questions) <= asked(data.splits(runs[-1].recipe).get(split, [])):
+            raise InputError(
+                f"its settings give it other {split} questions than the study's, so its score cannot stand beside "
+                "the others. Give it the same ones."
+            )
+        for run in runs:
+            data.check(run)
+
+
+def _train_unfinished(runs: list[Run], row_name: str, data: StudyData, output: Path) -> None:
+    for run in runs:
+        if run.is_finished:
+            continue
+        logger.info(f"\n{row_name}, seed {run.recipe.training['seed']}: {run.folder}")
+        store = output / "-".join(["scenes", *needs_of(run.recipe).parts])
+        digests = data.input_digests(run)
+        with redirect_stdout(sys.stderr):  # stdout is for the table
+            train(run.recipe, run.folder, store=store)
+        if is_main_process():
+            write_digests(run.folder, digests)
+            remove_checkpoints(run.folder)

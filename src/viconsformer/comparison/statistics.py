@@ -1,4 +1,4 @@
-"""How far two systems' scores differ, beyond the luck of the pictures."""
+"""How far two systems' scores differ, beyond what the sampling of the pictures explains."""
 
 from collections.abc import Hashable, Sequence
 
@@ -8,10 +8,23 @@ _RESAMPLES = 2000
 
 
 def paired_interval(differences: np.ndarray, pictures: Sequence[Hashable]) -> tuple[float, float]:
-    """A 95% bootstrap interval of the mean difference. Questions on one picture are drawn together."""
+    """Bootstrap the mean difference between two systems. Questions on one picture are drawn together.
+
+    Args:
+        differences: (questions,), one system's score less the other's.
+        pictures: each question's picture.
+
+    Returns:
+        The ends of the 95% interval.
+    """
     numbers: dict[Hashable, int] = {}
     groups = np.array([numbers.setdefault(picture, len(numbers)) for picture in pictures])
-    sums, counts, rng = np.bincount(groups, differences), np.bincount(groups), np.random.default_rng(0)
-    draws = (rng.integers(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
-    low, high = np.percentile([sums[draw].sum() / counts[draw].sum() for draw in draws], [2.5, 97.5])
+    sums = np.bincount(groups, weights=differences)  # (pictures,)
+    counts = np.bincount(groups)
+    rng = np.random.default_rng(0)
+    means = []
+    for _ in range(_RESAMPLES):
+        drawn = rng.integers(len(sums), size=len(sums))
+        means.append(sums[drawn].sum() / counts[drawn].sum())
+    low, high = np.percentile(means, [2.5, 97.5])
     return float(low), float(high)

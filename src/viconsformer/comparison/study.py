@@ -1,50 +1,114 @@
 """Reading a study's YAML file."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError, model_validator
 
 from ..core.errors import InputError, located
-from ..training.recipe import find_yaml, parse_yaml
+from ..training.recipe import Overrides
+from ..training.yaml_files import find_yaml, parse_yaml
 
 STUDIES = Path(__file__).parent / "studies"
 
 
-class Row(BaseModel, extra="forbid", coerce_numbers_to_str=True):
-    """docs/studies.md describes each field."""
+class _Section(BaseModel, extra="forbid", coerce_numbers_to_str=True):
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty_fields(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        return {name: value for name, value in fields.items() if value not in (None, {})}
+
+
+class Row(_Section):
+    """One system of a study.
+
+    Args:
+        name: as the table shows it.
+        settings: recipe fields of its own.
+        pretraining: the fields of a run that comes first, whose model it then fine-tunes.
+        seeds: in place of the study's.
+        answers: an outside file of answers, in place of training.
+        skip: why it is not run.
+        note: a remark for the table.
+    """
 
     name: str
     settings: dict[str, Any] = {}
     pretraining: dict[str, Any] = {}
-    seeds: list[int] = []
+    seeds: list[NonNegativeInt] = []
     answers: Path | None = None
     skip: str = ""
     note: str = ""
 
+    @model_validator(mode="after")
+    def _check_is_trained_or_answered(self) -> Self:
+        if self.answers and (self.settings or self.pretraining):
+            raise ValueError("a row with `answers` is not trained, so it takes no settings. Keep one or the other")
+        return self
 
-class Study(BaseModel, extra="forbid", coerce_numbers_to_str=True):
+
+class Study(_Section):
+    """Variants of one recipe, to be set side by side.
+
+    Args:
+        title: of the table.
+        recipe: a shipped recipe's name, or a file.
+        settings: recipe fields for every row.
+        seeds: each row is trained once with each.
+        reference: the name of the row that the others are compared with.
+        rows: the systems.
+    """
+
     title: str = ""
     recipe: str
     settings: dict[str, Any] = {}
-    seeds: list[int] = Field([0], min_length=1)
+    seeds: list[NonNegativeInt] = Field([0], min_length=1)
     reference: str = ""
     rows: list[Row] = Field(min_length=1)
 
 
+def check_no_seed(settings: Overrides) -> None:
+    """Refuse a seed among a study's settings, which its `seeds` would overrule.
+
+    Args:
+        settings: of the study, of a row or of the command line.
+    """
+    fields = dict(settings)
+    training = fields.get("training")
+    if fields.keys() & {"seed", "training.seed"} or (isinstance(training, dict) and "seed" in training):
+        raise InputError("the seed is set by the study. Give `seeds` in its file, or --seeds.")
+
+
+def _validate(content: Any) -> Study:
+    try:
+        return Study.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
+        message = first["msg"].removeprefix("Value error, ")
+        raise InputError(f"{place or 'the study'}: {message}. See docs/studies.md.") from None
+
+
 def load_study(source: str) -> tuple[str, Study]:
-    """A study's name and content. Files that it names are found from its own folder."""
+    """Read a study. Its recipe and its files of answers are found from its own folder.
+
+    Args:
+        source: a shipped study's name, or the path of a YAML file.
+
+    Returns:
+        The study's name, which its tables get, and its content.
+    """
     path, text = find_yaml(source, "study", STUDIES)
     with located(source):
-        try:
-            study = Study.model_validate(parse_yaml(text))
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"]) or "the study"
-            raise InputError(f"{place}: {first['msg']}. See docs/studies.md.") from None
-        names_given = [row.name for row in study.rows]
-        if len(set(names_given)) < len(names_given):
-            raise InputError("two rows have the same name. Rename one.")
+        study = _validate(parse_yaml(text))
+        names = [row.name for row in study.rows]
+        for name in names:
+            if names.count(name) > 1:
+                raise InputError(f"two rows are named {name!r}. Rename one.")
+        for settings in (study.settings, *(row.settings for row in study.rows)):
+            check_no_seed(settings)
         scored = [row.name for row in study.rows if not row.skip]
         study.reference = study.reference or next(iter(scored), "")
         if study.reference not in scored:

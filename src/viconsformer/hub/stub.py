@@ -16,4 +16,9 @@ _STUB = f"""raise ImportError(
 
 
 def write_stub(folder: Path) -> None:
+    """Write the file that `AUTO_MAP` names.
+
+    Args:
+        folder: a checkpoint's.
+    """
     write_text(folder / STUB_NAME, _STUB)

@@ -1,5 +1,7 @@
 """From a recipe and the hardware to `TrainingArguments`."""
 
+import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +10,20 @@ from transformers import TrainingArguments
 
 from ..core.errors import InputError
 from ..inference.devices import has_native_bf16, process_state
-from .recipe import Recipe
+from .schema import Recipe
 
 
 def split_batch(batch_size: int, processes: int, max_device_batch_size: int) -> tuple[int, int]:
-    """The largest batch for a device, and the accumulation steps, that make exactly `batch_size`."""
+    """Share an update's questions among the devices.
+
+    Args:
+        batch_size: questions in one update.
+        processes: one for each device.
+        max_device_batch_size: the most questions that a device takes at once.
+
+    Returns:
+        The largest batch for a device, and the accumulation steps, that make exactly `batch_size`.
+    """
     share, rest = divmod(batch_size, processes)
     if rest:
         raise InputError(
@@ -22,21 +33,40 @@ def split_batch(batch_size: int, processes: int, max_device_batch_size: int) -> 
     return device_batch, share // device_batch
 
 
-def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
-    stated = dict(recipe.training)
-    stated.pop("resume_from_checkpoint", None)
-    if recipe.objective != "answering":
-        stated |= {"eval_strategy": "no", "load_best_model_at_end": False}  # there are no answers to score
-    state = process_state(stated.get("use_cpu", False))
-    if state.num_processes == 1 and state.device.type == "cuda" and torch.cuda.device_count() > 1:
+def _mixed_precision(stated: Mapping[str, Any], device: torch.device) -> str:
+    """Choose "bf16", "fp16" or "no": as the recipe says, or else as accelerate's config does, or else the device."""
+    for precision in ("fp16", "bf16"):
+        if stated.get(precision):
+            return precision
+    if stated.get("bf16") is False:
+        return "no"
+    # `accelerate launch` gives "no" also where nothing was chosen.
+    launched_with = os.environ.get("ACCELERATE_MIXED_PRECISION", "no").lower()
+    if launched_with not in ("no", "bf16", "fp16"):
+        raise InputError(f"accelerate's mixed_precision is {launched_with}. Set it to no, bf16 or fp16.")
+    if launched_with != "no" and stated.get(launched_with) is not False:
+        return launched_with
+    return "bf16" if has_native_bf16(device) else "no"
+
+
+def _check_device(device: torch.device, processes: int, use_cpu: bool) -> None:
+    if device.type == "cpu" and not use_cpu and torch.cuda.device_count():
+        raise InputError(
+            "this machine has a GPU that torch cannot use. Install a build of torch that suits its driver, "
+            "or add --use_cpu."
+        )
+    if processes == 1 and device.type == "cuda" and torch.cuda.device_count() > 1:
         raise InputError(
             "several GPUs need `accelerate launch -m viconsformer train`. For one, set CUDA_VISIBLE_DEVICES=0."
         )
-    device_batch, accumulation = split_batch(recipe.batch_size, state.num_processes, recipe.max_device_batch_size)
+
+
+def _evaluation_defaults(stated: Mapping[str, Any]) -> dict[str, Any]:
+    """Save at each evaluation, so that the best one can be kept."""
     strategy = stated.get("eval_strategy", "steps" if stated.get("eval_steps") else "epoch")
-    defaults: dict[str, Any] = {
-        "use_cpu": state.device.type == "cpu",
-        "bf16": has_native_bf16(state.device) and not stated.get("fp16"),
+    if strategy == "epoch" and "save_steps" in stated and "save_strategy" not in stated:
+        raise InputError("a checkpoint is saved at each evaluation, so save_steps does nothing. Give eval_steps.")
+    return {
         "eval_strategy": strategy,
         "save_strategy": "steps" if strategy == "no" else strategy,
         "save_steps": stated.get("eval_steps") or 500,
@@ -45,6 +75,37 @@ def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
         "metric_for_best_model": "exact_match",
         "greater_is_better": True,
         "restore_callback_states_from_checkpoint": True,
+    }
+
+
+def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
+    """Work out `Trainer`'s arguments. Under `accelerate launch`, this joins the other processes.
+
+    Args:
+        recipe: its `training` section overrules the defaults.
+        output: the folder for the checkpoints.
+
+    Returns:
+        Arguments whose updates have `recipe.batch_size` questions, on any number of devices.
+    """
+    stated = dict(recipe.training)
+    stated.pop("resume_from_checkpoint", None)
+    if recipe.objective != "answering":
+        stated |= {"eval_strategy": "no", "load_best_model_at_end": False}  # there are no answers to score
+    if stated.get("warmup_steps") and stated.get("lr_scheduler_type") == "constant":
+        stated["lr_scheduler_type"] = "constant_with_warmup"  # the plain one ignores the warm-up
+    if stated.get("dataloader_persistent_workers"):
+        raise InputError("persistent workers would repeat the first epoch's examples. Leave that setting off.")
+
+    use_cpu = stated.get("use_cpu", False)
+    state = process_state(use_cpu)
+    _check_device(state.device, state.num_processes, use_cpu)
+    device_batch, accumulation = split_batch(recipe.batch_size, state.num_processes, recipe.max_device_batch_size)
+    precision = _mixed_precision(stated, state.device)
+    defaults = _evaluation_defaults(stated) | {
+        "use_cpu": state.device.type == "cpu",
+        "bf16": precision == "bf16",
+        "fp16": precision == "fp16",
         "per_device_eval_batch_size": recipe.max_device_batch_size,
         "logging_steps": 100,
         "remove_unused_columns": False,
@@ -52,10 +113,8 @@ def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
         "ddp_find_unused_parameters": False,
         "report_to": "none",
     }
-    if stated.get("dataloader_persistent_workers"):
-        raise InputError("persistent workers would repeat the first epoch's examples. Leave that setting off.")
     try:
-        return TrainingArguments(
+        arguments = TrainingArguments(
             output_dir=str(output),
             per_device_train_batch_size=device_batch,
             gradient_accumulation_steps=accumulation,
@@ -64,3 +123,6 @@ def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
         )
     except (ValueError, TypeError) as error:
         raise InputError(f"the training settings are not valid: {error}") from error
+    # With both of its flags off, transformers takes the launcher's precision.
+    arguments.mixed_precision = precision
+    return arguments

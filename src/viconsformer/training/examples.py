@@ -18,6 +18,14 @@ class EpochExamples(Dataset[dict[str, Any]]):
 
     Each run of `batch_size` items is one update. So updates are the same on any number of devices and workers,
     and after resuming. The last one is filled up with other examples of the epoch.
+
+    Args:
+        questions: the training split.
+        scenes: their scenes.
+        batch_size: examples in one update, over all devices.
+        seed: the run's.
+        lengths: of each question's example. With them, examples of like length share a batch.
+        augmenter: changes each example as it is read.
     """
 
     def __init__(
@@ -29,22 +37,35 @@ class EpochExamples(Dataset[dict[str, Any]]):
         lengths: Sequence[int] | None = None,
         augmenter: Augmenter | None = None,
     ) -> None:
-        self.questions, self.scenes, self.augmenter = questions, scenes, augmenter
-        self.batch_size, self.seed, self.lengths = batch_size, seed, lengths
+        self.questions = questions
+        self.scenes = scenes
+        self.batch_size = batch_size
+        self.seed = seed
+        self.lengths = lengths
+        self.augmenter = augmenter
         self.set_epoch(0)
 
     def set_epoch(self, epoch: int) -> None:
-        rng, size = Random(f"{self.seed}/{epoch}"), self.batch_size
+        """Put the examples in an epoch's order. `Trainer`'s data loader calls this.
+
+        Args:
+            epoch: from 0.
+        """
+        rng = Random(f"{self.seed}/{epoch}")
         order = rng.sample(range(len(self.questions)), len(self.questions))
-        order += rng.choices(order, k=-len(order) % size)
-        if self.lengths is not None:
-            # Without the noise, all questions on one picture would meet in one batch.
-            keys = [length * rng.uniform(0.9, 1.1) for length in self.lengths]
-            pool = size * _BATCHES_SORTED_TOGETHER
-            pools = (sorted(order[start : start + pool], key=keys.__getitem__) for start in range(0, len(order), pool))
-            batches = [part[start : start + size] for part in pools for start in range(0, len(part), size)]
-            order = [index for batch in rng.sample(batches, len(batches)) for index in batch]
-        self.epoch, self.order = epoch, order
+        order += rng.choices(order, k=-len(order) % self.batch_size)
+        self.epoch = epoch
+        self.order = order if self.lengths is None else self._group_by_length(order, self.lengths, rng)
+
+    def _group_by_length(self, order: list[int], lengths: Sequence[int], rng: Random) -> list[int]:
+        # Without the noise, all questions on one picture would meet in one batch.
+        noisy_lengths = [length * rng.uniform(0.9, 1.1) for length in lengths]
+        pool_size = self.batch_size * _BATCHES_SORTED_TOGETHER
+        batches = []
+        for pool_start in range(0, len(order), pool_size):
+            pool = sorted(order[pool_start : pool_start + pool_size], key=noisy_lengths.__getitem__)
+            batches += [pool[start : start + self.batch_size] for start in range(0, len(pool), self.batch_size)]
+        return [index for batch in rng.sample(batches, len(batches)) for index in batch]
 
     def __len__(self) -> int:
         return len(self.order)
@@ -54,7 +75,7 @@ class EpochExamples(Dataset[dict[str, Any]]):
         question = self.questions[index]
         seed = f"{self.seed}/{self.epoch}/{index}"
         if self.augmenter is None:
-            scene, answer = self.scenes.find(question.image_id, question.file_name), question.answers[0]
+            scene, answer = self.scenes.find(*question.picture), question.answers[0]
         else:
             scene, answer = self.augmenter(question, Random(seed))
         return {"question": question.question, "scene": scene, "answers": [answer], "seed": seed}

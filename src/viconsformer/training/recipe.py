@@ -1,306 +1,270 @@
-"""Recipes: YAML files that say what to train, on what, and how."""
+"""Loading a recipe: its YAML file, those that it extends, and the overrides on top."""
 
-import inspect
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
-from math import inf
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, get_type_hints
-
-import yaml
-from pydantic import TypeAdapter, ValidationError
-from transformers import PreTrainedConfig, T5Config, TrainingArguments
+from typing import Any, NamedTuple
 
 from ..core.errors import InputError, located
-from ..data.augmentation import Augmentation
 from ..metrics.open_ended import OPEN_ENDED
 from ..models import ARCHITECTURES
 from ..models.common.backbone import is_backbone, saved_model_type
-from ..models.common.generative import GenerativeVQAModel
 from ..processing.objectives import OBJECTIVES
-from ..utils.files import open_text
 from ..utils.logging import get_logger
+from .schema import TEXT_CONFIG, Recipe, Schema
+from .yaml_files import find_yaml, parse_yaml
 
 logger = get_logger(__name__)
 
 RECIPES = Path(__file__).parent / "recipes"
-_GENERATION_FIELDS = ("max_new_tokens", "num_beams", "length_penalty", "no_repeat_ngram_size", "repetition_penalty")
-_SET_BY_THE_RUN = {
-    *("output_dir", "per_device_train_batch_size", "gradient_accumulation_steps", "train_sampling_strategy"),
-    *("tokenizer", "needs", "answers", "region_labels", "format_version", "region_vocab_size", "untied_output"),
-    *("longest_answer", "use_token_vectors", "starting_weights"),
-}
+
+Entry = tuple[str, Any]  # a field's bare or dotted name, and its value
+Overrides = Mapping[str, Any] | Sequence[Entry]
+
 _SECTION = re.compile(r"(with\.\w+\.)?(config(\.text_config)?|processor|augmentation|generation|training)|with(\.\w+)?")
-_RANGES = {
-    r"dropout|smoothing|^augmentation|dev_share|min_score|chance": (0, 1),
-    r"batch_size|ensemble_size|patience|^processor|num_beams|max_new_tokens": (1, inf),
-    r"heads|\.d_|(hidden|intermediate|vector|vocab)_size|longest_": (
-        1,
-        inf,
-    ),
+_T5_WIDTHS = [TEXT_CONFIG + name for name in ("vocab_size", "d_model", "d_kv", "num_heads", "d_ff")]
+_T5_SIZES = [*_T5_WIDTHS, TEXT_CONFIG + "num_layers", TEXT_CONFIG + "num_decoder_layers"]
+# Stating a field clears these in the layers below, where they would overrule it or no longer apply.
+_SUPERSEDES = {
+    "training.num_train_epochs": ["training.max_steps"],
+    "training.eval_steps": ["training.eval_strategy"],
+    "backbone": ["model", "word_vectors", "processor.token_vectors", *_T5_SIZES],
+    "word_vectors": ["processor.token_vectors"],
 }
 
 
-@dataclass
-class Recipe:
-    """docs/training.md describes each field."""
+class _Layer(NamedTuple):
+    """Fields that were stated together. A later layer overrules an earlier one."""
 
-    architecture: str = "viconsformer"
-    paper: bool = False
-    objective: str = "answering"
-    model: str | None = None
-    backbone: str | None = None
-    trim_vocabulary: bool = False
-    backbone_learning_rate: float | None = None
-    word_vectors: str | None = None
-    data: str | None = None
-    scenes: list[str] = field(default_factory=list)
-    images: str | None = None
-    extract_regions: bool = False
-    made_up_scenes: int = 0
-    made_up_objects: bool = False
-    decline_types: list[str] = field(default_factory=list)
-    dev_share: float = 0.1
-    dev_by_picture: bool = True
-    score_test: bool = True
-    aggregate: str = "best"
-    open_ended: bool = False
-    batch_size: int = 32
-    max_device_batch_size: int = 32
-    group_by_length: bool = True
-    patience: int = 5
-    fast: bool | None = None
-    push_to_hub: bool = False
-    hub_model_id: str | None = None
-    hub_private_repo: bool | None = None
-    config: dict[str, Any] = field(default_factory=dict)
-    processor: dict[str, Any] = field(default_factory=dict)
-    augmentation: dict[str, Any] = field(default_factory=dict)
-    generation: dict[str, Any] = field(default_factory=dict)
-    training: dict[str, Any] = field(default_factory=dict)
+    entries: list[Entry]
+    file: str | None = None  # None for overrides
 
 
-class _Loader(yaml.SafeLoader):
-    """Reads 1e-4 as a number, as YAML 1.2 does. It refuses a repeated key, of which PyYAML would keep the last."""
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise InputError(f"line {key.start_mark.line + 1}: {key.value!r} is given twice. Keep one.")
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
+class _Stated(NamedTuple):
+    value: Any
+    level: int  # the index of its layer
+    in_file: bool
 
 
-_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d[\d.]*[eE][-+]?\d+$"), list("0123456789"))
+def load_recipe(source: str, *overrides: Overrides) -> Recipe:
+    """Read a recipe, and check every field of it.
 
+    Args:
+        source: a shipped recipe's name, or the path of a YAML file.
+        *overrides: fields by their bare or dotted names, with text as it is typed on a command line. Each set of them
+            overrules the recipe and the sets before it.
 
-def parse_yaml(text: str) -> Any:
-    try:
-        return yaml.load(text, _Loader)
-    except RecursionError:
-        raise InputError("nested hundreds of levels deep. Check that it is the right file.") from None
-    except yaml.YAMLError as error:
-        raise InputError(f"not valid YAML. {' '.join(str(error).split())}") from error
+    Returns:
+        The recipe, with only the fields that its architecture has.
 
+    Example:
+        >>> load_recipe("quickstart", {"max_steps": "10"}).training["max_steps"]
+        10
+    """
+    files = _read_files(source)
+    override_layers = [_override_layer(fields) for fields in overrides]
+    architecture = _choose_architecture(files, override_layers)
+    layers = [*_apply_with_sections(files, architecture), *override_layers]
+    schema = Schema(architecture, _starting_point(layers).get("backbone"))
 
-def _flattened(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in tree.items():
-        name = f"{prefix}{key}"
-        is_section = _SECTION.fullmatch(name)
-        flat |= _flattened(value or {}, f"{name}.") if is_section and isinstance(value or {}, dict) else {name: value}
-    return flat
-
-
-def find_yaml(source: str, kind: str, shipped: Path, *folders: Path) -> tuple[Path, str]:
-    """The path and text of a shipped recipe or study by its name, or of a file in `folders` or the working one."""
-    candidates = [shipped / f"{source}.yaml", *(folder / source for folder in folders), Path(source)]
-    path = next((path for path in candidates if path.is_file()), None)
-    if path is None:
-        names = ", ".join(sorted(path.stem for path in shipped.glob("*.yaml")))
-        raise InputError(f"{source}: no such {kind} or file. Give a YAML file, or one of: {names}.")
-    with open_text(path) as file:
-        return path, file.read()
-
-
-def _read(source: str, seen: tuple[Path, ...] = ()) -> dict[str, Any]:
-    """A recipe's fields by dotted name, over those of the one it `extends`."""
-    path, text = find_yaml(source, "recipe", RECIPES, *(child.parent for child in seen[-1:]))
-    path = path.resolve()
-    with located(source):
-        tree = parse_yaml(text)
-        if not isinstance(tree, dict) or path in seen:
-            raise InputError("a recipe is a list of `name: value` lines, and cannot extend itself.")
-        base = _read(str(tree.pop("extends")), (*seen, path)) if "extends" in tree else {}
-    return base | _flattened(tree)
-
-
-def _types_of(kind: type) -> dict[str, Any]:
-    return {entry.name: entry.type for entry in fields(kind) if entry.init}
-
-
-def _known_fields(architecture: object) -> dict[str, Any]:
-    """The type of every field by its dotted name. A bare name means the first of them that ends in it."""
-    if architecture not in ARCHITECTURES:
-        raise InputError(
-            f"architecture is {architecture!r}. Give one of: {', '.join(ARCHITECTURES)}; "
-            "or, on the command line, --architecture FILE.py:Class."
-        )
-    model = ARCHITECTURES[str(architecture)]
-    config = {
-        name: kind for name, kind in _types_of(model.config_class).items() if name not in _types_of(PreTrainedConfig)
-    }
-    writes = config.pop("text_config", None) is not None
-    settings = {name: entry.annotation for name, entry in inspect.signature(model.processor_class).parameters.items()}
-    sections = {
-        "": {name: kind for name, kind in get_type_hints(Recipe).items() if kind != dict[str, Any]},
-        "training.": {
-            name: kind for name, kind in _types_of(TrainingArguments).items() if "hub" not in name.split("_")
-        },
-        "config.": config,
-        "processor.": {name: kind for name, kind in settings.items() if name not in config},
-        "augmentation.": _types_of(Augmentation),
-        "generation.": {name: float if name.endswith("penalty") else int for name in _GENERATION_FIELDS if writes},
-        "config.text_config.": _types_of(T5Config) if writes else {},
-    }
-    known = {
-        prefix + name: kind
-        for prefix, part in sections.items()
-        for name, kind in part.items()
-        if name not in _SET_BY_THE_RUN
-    }
-    return known | {"training.resume_from_checkpoint": bool | str | None, "training.report_to": str | list[str]}
-
-
-def _resolve(name: str, known: Mapping[str, Any]) -> str:
-    for full_name in (name, *known):
-        if full_name in known and f".{full_name}".endswith(f".{name}"):
-            return full_name
-    last = name.rpartition(".")[2]
-    if last in ("per_device_train_batch_size", "gradient_accumulation_steps"):
-        raise InputError(f"{last} follows from batch_size and max_device_batch_size. Set those.")
-    if last == "hub_token":
-        raise InputError(
-            "a recipe is saved with the model, so it takes no token. Run `hf auth login`, or set HF_TOKEN."
-        )
-    close = get_close_matches(last, [full_name.rpartition(".")[2] for full_name in known], n=1)
-    raise InputError(
-        f"no field is named {name!r}. " + (f"Did you mean {close[0]!r}?" if close else "See docs/training.md.")
-    )
-
-
-def _checked(name: str, value: Any, kind: Any) -> Any:
-    if value is None and "." in name:
-        return None  # back to the default
-    if kind in (int, float, bool, str, str | None, int | None, float | None, bool | None, float | int, list[str]):
-        try:
-            value = TypeAdapter(kind).validate_python(
-                [value] if kind == list[str] and isinstance(value, str) else value
-            )
-        except ValidationError as error:
-            raise InputError(f"{name} is {value!r}. {error.errors()[0]['msg']}.") from None
-    if name.endswith("strategy") and value is False:
-        return "no"  # which YAML reads as false
-    if type(value) in (int, float) and name != "training.max_steps":
-        low, high = next((limits for pattern, limits in _RANGES.items() if re.search(pattern, name)), (0, inf))
-        if not low <= value <= high:
-            raise InputError(f"{name} is {value}. Give a number from {low} {'up' if high == inf else f'to {high}'}.")
-    return value
-
-
-def _fitting(stated: Mapping[str, Any], architecture: str, known: Mapping[str, Any]) -> dict[str, Any]:
-    """Apply the recipe's `with` section for this architecture, and leave out the fields that only others have."""
-    kinds = ARCHITECTURES[architecture].__mro__
-    owners = [f"with.{name}." for kind in reversed(kinds) for name, model in ARCHITECTURES.items() if model is kind]
-    general = [(name, value) for name, value in stated.items() if not name.startswith("with.")]
-    special = [
-        (name.removeprefix(own), value) for own in owners for name, value in stated.items() if name.startswith(own)
-    ]
-    values, left_out = {}, []
-    every: dict[str, Any] = {}
-    for name, value in general + special:
-        try:
-            name = _resolve(name, known)
-        except InputError:
-            every = every or {field: kind for other in ARCHITECTURES for field, kind in _known_fields(other).items()}
-            left_out.append(_resolve(name, every).split(".")[1])
-        else:
-            values[name] = _checked(name, value, known[name])
-    if left_out:
-        logger.info(f"Left out, as {architecture} has no such fields: {', '.join(dict.fromkeys(left_out))}.")
-    return values
-
-
-def _architecture(stated: Mapping[str, Any], overrides: Mapping[str, str]) -> str:
-    """A checkpoint to fine-tune brings its own."""
-    asked = str(overrides.get("architecture", stated.get("architecture", Recipe.architecture)))
-    model = overrides.get("model", None if "backbone" in overrides else stated.get("model"))
-    saved = saved_model_type(str(model)) if model and model != "null" else None
-    if saved not in ARCHITECTURES:
-        return asked
-    if "architecture" in overrides and asked != saved:
-        raise InputError(f"{model} is a {saved} model, not {asked}. Leave out --architecture, or give --model null.")
-    return str(saved)
-
-
-def load_recipe(source: str, overrides: Mapping[str, str] | None = None) -> Recipe:
-    """Read a recipe by its name or path. `overrides` are as typed on a command line, by bare or dotted name."""
-    overrides = overrides or {}
-    stated = _read(source)
-    architecture = _architecture(stated, overrides)
-    known = _known_fields(architecture)
-    with located(source):
-        values = _fitting(stated, architecture, known)
-    if "model" in overrides and not is_backbone(overrides["model"]):
-        # A checkpoint brings its own shape and processor.
-        values = {name: value for name, value in values.items() if not name.startswith(("config.", "processor."))}
-    for name, text in overrides.items():
-        with located(f"--{name}"):
-            name = _resolve(name, known)
-            is_text = known[name] in (str, str | None) and text != "null"
-            values[name] = _checked(name, text if is_text else parse_yaml(text), known[name])
-    given = {_resolve(name, known) for name in overrides}
-    if "training.num_train_epochs" in given and "training.max_steps" not in given:
-        values.pop("training.max_steps", None)  # it would overrule them
-    if "backbone" in given and "model" not in given:
-        values.pop("model", None)
-    tree: dict[str, Any] = {}
-    for name, value in values.items():
-        if value is None and "." in name:
-            continue
-        *sections, last = name.split(".")
-        branch = tree
-        for section in sections:
-            branch = branch.setdefault(section, {})
-        branch[last] = value
-    tree["architecture"] = architecture
-    recipe = Recipe(**tree)
-    if recipe.model and is_backbone(recipe.model):
-        recipe.backbone, recipe.model = recipe.model, None
+    stated = _merge(layers, schema)
+    _drop_superseded(stated)
+    _drop_unused(stated)
+    values = {name: each.value for name, each in stated.items()}
+    recipe = Recipe(**_nest(values | {"architecture": architecture}))
     _check_combination(recipe)
     return recipe
 
 
+def _flatten(entries: Iterable[Entry], prefix: str = "") -> list[Entry]:
+    flat = []
+    for key, value in entries:
+        name = f"{prefix}{key}"
+        if _SECTION.fullmatch(name) and isinstance(value, dict):
+            flat += _flatten(value.items(), f"{name}.")
+        elif name == "model" and isinstance(value, str) and is_backbone(value):
+            flat.append(("backbone", value))
+        else:
+            flat.append((name, value))
+    return flat
+
+
+def _nest(values: Mapping[str, Any]) -> dict[str, Any]:
+    tree: dict[str, Any] = {}
+    for name, value in values.items():
+        *sections, key = name.split(".")
+        branch = tree
+        for section in sections:
+            branch = branch.setdefault(section, {})
+        branch[key] = value
+    return tree
+
+
+def _read_files(source: str, children: tuple[Path, ...] = ()) -> list[_Layer]:
+    """A recipe's file, after those that it `extends`."""
+    path, text = find_yaml(source, "recipe", RECIPES, beside=children[-1] if children else None)
+    path = path.resolve()
+    with located(source):
+        tree = parse_yaml(text)
+        if not isinstance(tree, dict) or path in children:
+            raise InputError("a recipe is a list of `name: value` lines, and cannot extend itself.")
+        parents = _read_files(str(tree.pop("extends")), (*children, path)) if "extends" in tree else []
+    return [*parents, _Layer(_flatten(tree.items()), source)]
+
+
+def _override_layer(fields: Overrides) -> _Layer:
+    entries = fields.items() if isinstance(fields, Mapping) else fields
+    layer = _Layer(_flatten((name, None if value == "null" else value) for name, value in entries))
+    given = dict(layer.entries)
+    if given.get("model") and given.get("backbone"):
+        raise InputError("a checkpoint brings its own backbone. Give --model or --backbone, but not both.")
+    return layer
+
+
+def _starting_point(layers: Sequence[_Layer]) -> dict[str, str]:
+    """Either `{"model": name}` or `{"backbone": name}`, whichever is stated last; or neither."""
+    latest: dict[str, Any] = {}
+    for layer in layers:
+        given = dict(layer.entries)
+        for name in ("backbone", "model"):
+            if name in given:
+                latest.pop(name, None)
+                latest[name] = given[name]
+    named = [(name, str(value)) for name, value in latest.items() if value]
+    return dict(named[-1:])
+
+
+def _stated_architecture(layers: Sequence[_Layer]) -> str | None:
+    names = [str(value) for layer in layers for name, value in layer.entries if name == "architecture" and value]
+    return names[-1] if names else None
+
+
+def _choose_architecture(files: list[_Layer], overrides: list[_Layer]) -> str:
+    """A checkpoint to fine-tune brings its own."""
+    asked = _stated_architecture(overrides)
+    model = _starting_point(files + overrides).get("model")
+    saved = saved_model_type(model) if model else None
+    if saved not in ARCHITECTURES:
+        return asked or _stated_architecture(files) or Recipe.architecture
+    if asked and asked != saved:
+        raise InputError(f"{model} is a {saved} model, not {asked}. Leave out --architecture, or give --model null.")
+    return str(saved)
+
+
+def _apply_with_sections(files: list[_Layer], architecture: str) -> list[_Layer]:
+    """Split each file into its general fields and its `with` sections for this architecture and its base classes.
+
+    A `with` section overrules the fields of any file that was written for another architecture. A file that was
+    written for this one overrules all that it extends.
+    """
+    lineage = ARCHITECTURES[architecture].__mro__ if architecture in ARCHITECTURES else ()
+    prefixes = [f"with.{name}." for base in reversed(lineage) for name, model in ARCHITECTURES.items() if model is base]
+    layers: list[_Layer] = []
+    waiting: list[_Layer] = []  # `with` sections, which go after the general fields that they overrule
+    for count, file in enumerate(files, start=1):
+        if _stated_architecture(files[:count]) == architecture:
+            layers += waiting
+            waiting = []
+        general = [(name, value) for name, value in file.entries if name.partition(".")[0] != "with"]
+        layers.append(_Layer(general, file.file))
+        for prefix in prefixes:
+            special = [(name.removeprefix(prefix), value) for name, value in file.entries if name.startswith(prefix)]
+            waiting.append(_Layer(special, file.file))
+    return layers + waiting
+
+
+def _is_for_another_model(name: str, schema: Schema) -> bool:
+    if name.startswith(TEXT_CONFIG) and not schema.has_text_config:
+        return True
+    return any(Schema(architecture).find(name) for architecture in ARCHITECTURES)
+
+
+def _resolve_layer(layer: _Layer, schema: Schema, left_out: list[str]) -> dict[str, Any]:
+    """A layer's checked values by their full names. Fields of a file that only other models have go in `left_out`."""
+    values: dict[str, Any] = {}
+    for name, value in layer.entries:
+        with located(layer.file or f"--{name}"):
+            if _SECTION.fullmatch(name) and value is None:
+                values[name] = None
+                continue
+            full_name = schema.find(name)
+            if full_name is None:
+                if not (layer.file and _is_for_another_model(name, schema)):
+                    raise schema.unknown_field_error(name)
+                left_out.append(name.rpartition(".")[2])
+                continue
+            if not layer.file and isinstance(value, str) and not schema.takes_text(full_name):
+                value = parse_yaml(value)
+            value = schema.validate(full_name, value)
+            if full_name not in values:
+                values[full_name] = value
+            elif schema.takes_list(full_name):
+                values[full_name] = _as_list(values[full_name]) + _as_list(value)
+            else:
+                raise InputError(f"{full_name} is given twice, and takes one value. Keep one.")
+    return values
+
+
+def _as_list(value: list[str] | str | None) -> list[str]:
+    return [value] if isinstance(value, str) else value or []
+
+
+def _merge(layers: list[_Layer], schema: Schema) -> dict[str, _Stated]:
+    stated: dict[str, _Stated] = {}
+    left_out: list[str] = []
+    for level, layer in enumerate(layers):
+        for name, value in _resolve_layer(layer, schema, left_out).items():
+            if value is None:  # it clears a field, or a whole section
+                stated = {other: each for other, each in stated.items() if not f"{other}.".startswith(f"{name}.")}
+            else:
+                stated[name] = _Stated(value, level, in_file=layer.file is not None)
+    if left_out:
+        logger.info(f"Left out, as this model has no such fields: {', '.join(dict.fromkeys(left_out))}.")
+    return stated
+
+
+def _drop_superseded(stated: dict[str, _Stated]) -> None:
+    for name, others in _SUPERSEDES.items():
+        for other in others:
+            if name in stated and other in stated and stated[other].level < stated[name].level:
+                del stated[other]
+
+
+def _drop_unused(stated: dict[str, _Stated]) -> None:
+    """Leave out what the starting point makes pointless, so that it is neither downloaded nor put on the card."""
+    unused = []
+    if "model" in stated:
+        # A checkpoint brings its own backbone, shape and processor.
+        unused.append("backbone")
+        inherited = [name for name, each in stated.items() if each.in_file and each.level < stated["model"].level]
+        unused += [name for name in inherited if name.startswith(("config.", "processor."))]
+    elif "backbone" in stated and (widths := [name for name in _T5_WIDTHS if name in stated]):
+        for name in widths:
+            if not stated[name].in_file:
+                raise InputError(f"{name}: a pretrained backbone has its own. Leave it out, or give --backbone null.")
+        # The file describes a T5 to train from scratch.
+        unused += [name for name in _T5_SIZES if name in stated and stated[name].in_file]
+    if "processor.token_vectors" in stated:
+        unused.append("word_vectors")
+    for name in unused:
+        stated.pop(name, None)
+
+
 def _check_combination(recipe: Recipe) -> None:
-    if recipe.training.get("label_smoothing_factor"):
-        raise InputError("label_smoothing_factor would replace the model's own loss. PAT has --label_smoothing.")
-    metric = recipe.training.get("metric_for_best_model", "f1").removeprefix("eval_").removeprefix("fair_")
-    if metric not in ("exact_match", "f1", *(OPEN_ENDED if recipe.open_ended else ())):
+    metric = recipe.training.get("metric_for_best_model", "f1").removeprefix("eval_")
+    metrics = ["exact_match", "f1", "fair_exact_match", "fair_f1"]
+    if metric not in metrics and not (recipe.open_ended and metric in OPEN_ENDED):
         raise InputError(
-            "metric_for_best_model must be exact_match, f1, fair_exact_match or fair_f1; "
+            f"metric_for_best_model is {metric!r}. Give one of: {', '.join(metrics)}; "
             f"or, with open_ended, one of: {', '.join(OPEN_ENDED)}."
         )
-    has_t5 = issubclass(ARCHITECTURES[recipe.architecture], GenerativeVQAModel)
-    if recipe.objective != "answering" and not (has_t5 and recipe.objective in OBJECTIVES):
+    if recipe.objective != "answering" and not (recipe.is_generative and recipe.objective in OBJECTIVES):
         raise InputError(
-            f"objective is {recipe.objective!r}. Give answering; or, with a T5, {' or '.join(OBJECTIVES)}."
+            f"objective is {recipe.objective!r}. Give answering; or, for a generative model, {' or '.join(OBJECTIVES)}."
         )
-    if recipe.backbone and not has_t5:
-        raise InputError(f"{recipe.architecture} has no T5. Give --backbone null.")
-    if recipe.training.get("fp16") and has_t5:
-        raise InputError("T5 overflows in fp16. Leave it off: bf16 is used where the hardware has it.")
-    if recipe.aggregate not in ("best", "mean"):
-        raise InputError(f"aggregate is {recipe.aggregate!r}. Give best or mean.")
+    has_vectors = recipe.word_vectors or recipe.processor.get("token_vectors")
+    if recipe.backbone and has_vectors and not recipe.is_generative:
+        raise InputError(
+            f"{recipe.architecture} reads words with a backbone or with vectors, but not both. Give --backbone null, "
+            "or leave out the vectors."
+        )

@@ -1,4 +1,4 @@
-# A tiny ViConsFormer, trained on made-up shop signs. It needs no data and no network.
+# A tiny ViConsFormer, trained on synthetic shop signs. It needs no data and no network.
 architecture: viconsformer
 made_up_scenes: 4000
 batch_size: 32
