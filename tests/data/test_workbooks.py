@@ -115,6 +115,11 @@ def test_a_formula_gives_its_saved_value_unless_that_is_a_placeholder(tmp_path, 
         assert contents(tmp_path / "q.xlsx") == [("a.jpg", "Tên gì?", expected)]
 
 
+def test_a_total_a_side_note_and_no_break_spaces_change_nothing(tmp_path):
+    rows = [["ảnh", "Tên\u00a0gì?"], ["a.jpg", "Hoa\u00a0Mai", "xem lại"], [None, None, "ghi chú"], ["Tổng cộng", 1]]
+    assert contents(save_workbook(tmp_path / "q.xlsx", {"A": rows})) == [("a.jpg", "Tên gì?", "Hoa Mai")]
+
+
 @pytest.mark.parametrize("heading", ["Tên file", "Hình ảnh", "image_path", "Ảnh:", "Bản chụp hóa đơn"])
 @pytest.mark.parametrize("separator", ",;")
 def test_the_column_of_pictures_is_found_under_any_heading(tmp_path, heading, separator):

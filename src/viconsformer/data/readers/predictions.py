@@ -11,6 +11,7 @@ from ...core.text import normalize
 from ...utils.escaping import from_spreadsheet_text
 from ...utils.files import open_text, parse_json, read_json, write_json
 from .question_tables import HEADINGS
+from .questions import plain_spaces
 from .tables import column_key, read_tables
 
 _ID_KEYS = HEADINGS["id"]
@@ -129,7 +130,7 @@ def read_predictions(path: Path) -> dict[str, str]:
         answer = row[file.answer_key]
         if not isinstance(answer, str):
             raise InputError(f"{path}: {key!r} holds {answer!r:.40}. {_JSON_LAYOUT}")
-        predictions[key] = from_spreadsheet_text(answer) if is_csv else answer
+        predictions[key] = plain_spaces(from_spreadsheet_text(answer) if is_csv else answer)
     return predictions
 
 

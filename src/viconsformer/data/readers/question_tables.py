@@ -42,6 +42,7 @@ _NOT_QUESTIONS = {
     *HEADINGS["image_id"],
     *_keys("stt, số thứ tự, no, no., #, note, notes, remark, remarks, comment, comments, ghi chú"),
 }
+_TOTALS = _keys("total, grand total, sum, tổng, tổng cộng, tổng số, cộng")
 _VIVQA_TYPES = {"0": "object", "1": "number", "2": "colour", "3": "location"}
 _PYTHON_LIST = re.compile(r"""\[['"].*['"]\]""")  # as pandas saves several answers
 
@@ -118,6 +119,16 @@ def _layouts(table: Table) -> list[tuple[dict[str, int], dict[str, str]]]:
     return [(picture | {"answer": index}, {"question": text, "type": text}) for index, text in questions.items()]
 
 
+def _without_total(rows: list[Row], image_column: int) -> list[Row]:
+    """A last row that sums the columns is about no picture."""
+    last = rows[-1]
+    label = next(cell for cell in last.cells if cell)
+    if column_key(label) in _TOTALS and last.cells[image_column] in ("", label):
+        logger.info(f"The last row, {label!r}, is taken for a total and is not read.")
+        return rows[:-1]
+    return rows
+
+
 def _record(row: Row, columns: dict[str, int], is_vivqa: bool) -> dict[str, Any]:
     record: dict[str, Any] = {field: row.value(index) for field, index in columns.items()}
     if _PYTHON_LIST.fullmatch(record.get("answer", "")):
@@ -152,7 +163,7 @@ def table_records(path: Readable, faults: list[InputError] | None) -> Records:
         with located(f"{path}, sheet {table.sheet!r}" if table.sheet else path):
             layouts = _layouts(table)
         is_vivqa = "imgid" in table.keys
-        for row in table.rows:
+        for row in _without_total(table.rows, _columns(table)["image_id"]):
             for columns, from_header in layouts:
                 record = None
                 with collected(faults), located(f"{path}, {row.place}"):

@@ -29,6 +29,11 @@ def _text(record: Mapping[str, Any], field: str) -> str:
     return value.strip()
 
 
+def plain_spaces(text: str) -> str:
+    """Return `text` trimmed, with ordinary spaces for the no-break ones that come with pasting from a page."""
+    return text.replace("\u00a0", " ").replace("\u202f", " ").strip()
+
+
 def _answers(record: Mapping[str, Any]) -> tuple[str, ...]:
     given = record.get("answers", record.get("answer"))
     if given is None:
@@ -38,7 +43,7 @@ def _answers(record: Mapping[str, Any]) -> tuple[str, ...]:
     answers = given if isinstance(given, list) else [given]
     if not all(isinstance(answer, str) for answer in answers):
         raise InputError(f"its answers are {answers!r:.60}. Write each as a string.")
-    return tuple(answer.strip() for answer in answers if answer.strip().lower() != HIDDEN_ANSWER)
+    return tuple(answer for answer in map(plain_spaces, answers) if answer.lower() != HIDDEN_ANSWER)
 
 
 def _question(record: Mapping[str, Any]) -> Question:
@@ -46,9 +51,9 @@ def _question(record: Mapping[str, Any]) -> Question:
     return Question(
         id=plain_id(_text(record, "id")) if "id" in record else "",
         image_id=plain_id(_text(record, "image_id")),
-        question=_text(record, "question"),
+        question=plain_spaces(_text(record, "question")),
         answers=_answers(record),
-        type=str(record.get("type") or record.get("QA-type") or "").strip(),
+        type=plain_spaces(str(record.get("type") or record.get("QA-type") or "")),
         file_name=str(record.get("file_name") or ""),
     )
 

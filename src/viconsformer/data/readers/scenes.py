@@ -21,7 +21,7 @@ logger = get_logger(__name__)
 
 _LINES_SAMPLED = 20
 _SCENE_KEY = re.compile(rb'"(texts|labels|boxes|features|regions|grid)"\s*:')
-_ENOUGH_TO_TELL = 5  # pictures; in fewer, an extractor may well have found nothing
+_ENOUGH_TO_TELL = 5  # pictures
 
 
 def _add_line(scenes: dict[str, Scene], line: str, place: str) -> dict[str, Any]:
@@ -150,9 +150,9 @@ def parts_held(scenes: SceneSet) -> set[str]:
 def missing_parts(scenes: SceneSet, needs: SceneNeeds) -> list[str]:
     """Return the parts that a model with these `needs` reads, and that were never extracted for `scenes`."""
     are_stores = all(isinstance(source, FeatureStore) for source, _ in scenes.sources)
-    if not are_stores and len(scenes) < _ENOUGH_TO_TELL:
-        return []
     held = parts_held(scenes)
+    if not are_stores and (not held or len(scenes) < _ENOUGH_TO_TELL):
+        return []  # a file does not say whether nothing was found, or nothing was looked for
     return [part for part in needs.parts if part not in held]
 
 

@@ -151,16 +151,20 @@ def _table(path: Readable, rows: Iterator[Row], is_header: HeaderTest, is_csv: b
     with located(f"{path}, {header_row.place}"):
         for column in header_row.faults:
             header_row.value(column)
+    notes = []
     for row in chain(top[start:], rows):
         if is_csv and any(row.cells[width:]):
             raise InputError(
                 f"{path}, {row.place}: {len(row.cells)} cells under {width} headings. "
                 "Put quotation marks around a cell that holds the separator."
             )
+        cells = _padded(row.cells, width)
         if any(row.cells[width:]):
-            raise InputError(f"{path}, {row.place}: column {len(row.cells)} has no heading. Give it one, or clear it.")
-        if row.cells != header_row.cells:  # tables that were joined repeat it
-            table.rows.append(Row(row.place, _padded(row.cells, width), row.faults))
+            notes.append(row.place)
+        if any(cells) and row.cells != header_row.cells:  # tables that were joined repeat it
+            table.rows.append(Row(row.place, cells, row.faults))
+    if notes:
+        logger.info(f"{path}, {notes[0]}: cells to the right of the last heading are not read ({len(notes)} rows).")
     return _without_repeated_columns(table)
 
 
