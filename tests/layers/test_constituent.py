@@ -5,7 +5,7 @@ import torch
 from helpers import shaken
 
 from viconsformer.layers.constituent import ConstituentBlock, ConstituentModule
-from viconsformer.layers.packing import RealTokens
+from viconsformer.layers.unpadding import Tokens
 
 SIZE, HEADS = 8, 2
 
@@ -14,8 +14,8 @@ def block(attention=True, constituents=True):
     return shaken(ConstituentBlock(SIZE, HEADS, 16, 0.0, attention, constituents))
 
 
-def full(length):
-    return RealTokens(torch.ones(1, length, dtype=torch.bool))
+def random_tokens(length):
+    return Tokens.of(torch.randn(1, length, SIZE), torch.ones(1, length))
 
 
 def paper_links(f, w):
@@ -32,7 +32,7 @@ def paper_links(f, w):
 def test_a_padded_block_computes_equations_1_to_7(length, use_a, use_c):
     torch.manual_seed(length)
     layer, states = block(use_a, use_c), torch.randn(1, 9, SIZE)
-    output, (scores,) = ConstituentModule([layer], False)(states, torch.arange(9)[None] < length)
+    output, (scores,) = ConstituentModule([layer], False)(Tokens.of(states, torch.arange(9)[None] < length))
 
     x = states[0, :length]
     f = layer.norm(x)
@@ -50,13 +50,13 @@ def test_a_padded_block_computes_equations_1_to_7(length, use_a, use_c):
             torch.testing.assert_close(scores.attention[0, head, :length, :length], a)
         heads.append((a * c) @ layer.value(f)[:, part])
     x = x + torch.cat(heads, dim=-1)
-    torch.testing.assert_close(output[0, :length], x + layer.feed_forward(layer.feed_forward_norm(x)))
+    torch.testing.assert_close(output.padded()[0, :length], x + layer.feed_forward(layer.feed_forward_norm(x)))
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_c_is_symmetric_and_multiplies_along_spans_from_a_diagonal_of_one(seed):
     torch.manual_seed(seed)
-    c = block()(torch.randn(1, 9, SIZE), full(9))[1].constituents[0]
+    c = block()(random_tokens(9))[1].constituents[0]
     links = c.diagonal(1)
     assert torch.equal(c, c.T) and torch.equal(c.diagonal(), torch.ones(9))
     assert (c[0].diff() <= 0).all() and (links[:-1] ** 2 + links[1:] ** 2 <= 1 + 1e-5).all()
@@ -66,10 +66,10 @@ def test_c_is_symmetric_and_multiplies_along_spans_from_a_diagonal_of_one(seed):
 @pytest.mark.parametrize("use_prior", [True, False])
 def test_the_prior_raises_the_next_blocks_links(use_prior):
     torch.manual_seed(0)
-    first, second, states = block(), block(), torch.randn(1, 6, SIZE)
-    middle, _, log_prior = first(states, full(6))
-    own, prior = second(middle, full(6))[2].exp()[0], log_prior.exp()[0]
-    links = ConstituentModule([first, second], use_prior)(states, full(6).mask)[1][1].constituents[0].diagonal(1)
+    first, second, tokens = block(), block(), random_tokens(6)
+    middle, below = first(tokens)
+    own, prior = second(middle)[1].log_links.exp()[0], below.log_links.exp()[0]
+    links = ConstituentModule([first, second], use_prior)(tokens)[1][1].constituents[0].diagonal(1)
     torch.testing.assert_close(links, prior + (1 - prior) * own if use_prior else own)
 
 
@@ -79,10 +79,10 @@ def test_gradients_stay_finite_with_saturated_links(length):
     module = ConstituentModule([block(), block()], use_prior=True)
     for layer in module.blocks:
         layer.link.weight.data *= 1000
-    module(torch.randn(1, 200, SIZE), torch.arange(200)[None] < length)[0].sum().backward()
+    module(Tokens.of(torch.randn(1, 200, SIZE), torch.arange(200)[None] < length))[0].states.sum().backward()
     assert all(parameter.grad.isfinite().all() for parameter in module.parameters())
 
 
 def test_c_stays_in_float32_under_autocast():
     with torch.autocast("cpu", torch.bfloat16):
-        assert block()(torch.randn(1, 5, SIZE), full(5))[1].constituents.dtype == torch.float32
+        assert block()(random_tokens(5))[1].constituents.dtype == torch.float32

@@ -3,13 +3,13 @@ import torch
 from helpers import shaken
 
 from viconsformer.layers.attention import AttentionBlock, ParallelAttention
-from viconsformer.layers.packing import RealTokens
 from viconsformer.layers.pooling import AttentionPooling
 from viconsformer.layers.question import NgramEncoder
+from viconsformer.layers.unpadding import Tokens
 
 
-def full(length):
-    return RealTokens(torch.ones(1, length, dtype=torch.bool))
+def random_tokens(length):
+    return Tokens.of(torch.randn(1, length, 8), torch.ones(1, length))
 
 
 def test_the_block_equals_torchs_encoder_layer():
@@ -23,18 +23,18 @@ def test_the_block_equals_torchs_encoder_layer():
     stock.self_attn.out_proj, stock.linear1, stock.linear2 = ours.output, ours.feed_forward[0], ours.feed_forward[2]
     stock.norm1, stock.norm2 = ours.attention_norm, ours.feed_forward_norm
     states, mask = torch.randn(1, 5, 8), torch.arange(5)[None] < 3
-    real = RealTokens(mask)
-    torch.testing.assert_close(ours(*2 * [real.take(states), real]), stock(states, src_key_padding_mask=~mask)[mask])
+    tokens = Tokens.of(states, mask)
+    torch.testing.assert_close(ours(tokens, tokens).states, stock(states, src_key_padding_mask=~mask)[mask])
 
 
 @pytest.mark.parametrize("parallel", [True, False])
 def test_language_reads_the_updated_vision_only_if_sequential(parallel):
     torch.manual_seed(0)
     layer = ParallelAttention(8, 2, 16, 0.0, parallel)
-    inputs = torch.randn(1, 3, 8), full(3), torch.randn(1, 4, 8), full(4)
-    before = layer(*inputs)[1]
+    inputs = random_tokens(3), random_tokens(4)
+    before = layer(*inputs)[1].states
     shaken(layer.vision_cross)
-    assert torch.equal(layer(*inputs)[1], before) == parallel
+    assert torch.equal(layer(*inputs)[1].states, before) == parallel
 
 
 @pytest.mark.parametrize("widths", [[1, 2, 3, 4], [2, 3, 4]])
@@ -57,7 +57,6 @@ def test_ngram_features_are_the_sum_of_each_window(widths):
 def test_pooling_is_a_softmax_over_the_real_positions():
     torch.manual_seed(0)
     pooling, states = AttentionPooling(8), torch.randn(2, 5, 8)
-    real = RealTokens(torch.arange(5) < torch.tensor([[3], [0]]))
-    pooled, _ = pooling(real.take(states), real)
+    pooled, _ = pooling(Tokens.of(states, torch.arange(5) < torch.tensor([[3], [0]])))
     weights = pooling.score(pooling.hidden(states[0, :3]).relu()).softmax(dim=0)
     torch.testing.assert_close(pooled, torch.stack([(weights * states[0, :3]).sum(dim=0), torch.zeros(8)]))

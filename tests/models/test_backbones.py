@@ -90,7 +90,7 @@ def test_words_are_split_as_sentencepiece_splits_them(tmp_path, model_type):
     _, processor = ViConsFormerForTextVQA.from_backbone(tmp_path)
     texts = [text for text in CORPUS if 2 not in reference.encode(text) and text.replace(" ", "").isalpha()]
     assert len(texts) > 100
-    assert [processor.speller.text(text) for text in texts] == reference.encode(texts)
+    assert [processor.word_tokenizer.encode(text) for text in texts] == reference.encode(texts)
 
 
 def test_an_untied_output_layer_survives_resizing_and_tying(tmp_path):
@@ -105,6 +105,6 @@ def test_an_untied_output_layer_survives_resizing_and_tying(tmp_path):
 
 
 def test_another_kind_of_model_is_refused(tmp_path):
-    write_json(tmp_path / "config.json", {"model_type": "bert"})
-    with pytest.raises(InputError, match="bert"):
+    write_json(tmp_path / "config.json", {"model_type": "gpt2"})
+    with pytest.raises(InputError, match="gpt2"):
         ViConsFormerForTextVQA.from_backbone(tmp_path)

@@ -33,11 +33,17 @@ def test_the_parts_of_the_sequence_are_in_the_papers_order(name, expected):
     scene = scenes()[0].replace(texts=["x", "z"])
     inputs = processor("a b c", scene, return_tensors="pt")
     spelt = {"s": ["x", "z"], "q": ["a", "b", "c"]}
-    ids, label_subwords = [], sum(len(processor.speller.text(label)) for label in scene.regions.labels)
+    ids, label_subwords = [], sum(len(processor.word_tokenizer.encode(label)) for label in scene.regions.labels)
     for part in expected.split():
         blanks = {"|": 1, "P": 4, "o": label_subwords}.get(part[0])
-        ids += [-1] * blanks if blanks else [1] if part == "." else processor.speller.word(spelt[part].pop(0))
-    assert model.encode(dict(inputs)).ids[0].tolist() == ids
+        ids += (
+            [-1] * blanks
+            if blanks
+            else [1]
+            if part == "."
+            else processor.word_tokenizer.encode_word(spelt[part].pop(0))
+        )
+    assert model.fuse(**inputs).token_ids[0].tolist() == ids
 
 
 @pytest.mark.parametrize("name", ["latr", "prestu", "sal", "blip2"])
@@ -60,7 +66,7 @@ def test_the_pointer_learns_to_select_and_trace_whatever_the_order(name):
         model(**inputs).loss.backward()
         optimizer.step()
         optimizer.zero_grad()
-    encoding = model.encode(dict(inputs))
+    encoding = model.encode(model.fuse(**processor("có gì", scene, return_tensors="pt")))
     assert [logit > 0 for logit in encoding.in_input_order(encoding.selection)[0][:-1]] == inputs["copied"][
         0, :-1
     ].bool().tolist()
@@ -77,9 +83,9 @@ def test_sals_bias_depends_on_the_distance_between_cells_and_on_text_alone():
 def test_sals_bias_covers_the_scenes_words_and_their_separators():
     model, processor = tiny_viconsformer("sal")
     inputs = batch(processor, labelled=False)
-    biased = model.fuse(**inputs).bias[:, 0].diagonal(dim1=1, dim2=2) != 0
+    biased = model.fuse(**inputs).attention_bias[:, 0].diagonal(dim1=1, dim2=2) != 0
     for row, (question, scene) in enumerate(zip(QUESTIONS, scenes(), strict=True)):
-        start = len(processor.speller.text(question.rstrip("?"))) + 1
+        start = len(processor.word_tokenizer.encode(question.rstrip("?"))) + 1
         count = len(processor.encode_scene(scene).ids) + len(scene.words)
         assert biased[row].nonzero()[:, 0].tolist() == list(range(start, start + count))
 
@@ -88,7 +94,9 @@ def test_blip2_gives_the_picture_32_positions_and_leaves_the_t5_as_it_is(tmp_pat
     model, processor = tiny_viconsformer("blip2", **BLIP2, freeze_backbone=True)
     model.save_pretrained(tmp_path)
     model, inputs = type(model).from_pretrained(tmp_path).train(), batch(processor)
-    assert (model.encode(dict(inputs)).mask.sum(dim=1) - inputs["attention_mask"].sum(dim=1)).tolist() == [33] * 4
+    assert (
+        model.fuse(**batch(processor, labelled=False)).mask.sum(dim=1) - inputs["attention_mask"].sum(dim=1)
+    ).tolist() == [33] * 4
     before = {name: weight.clone() for name, weight in model.named_parameters()}
     model(**inputs).loss.backward()
     torch.optim.SGD(model.parameters(), 0.1).step()

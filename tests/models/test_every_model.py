@@ -136,8 +136,8 @@ def test_a_newer_format_is_refused(build, file_name, tmp_path):
     for part in build():
         part.save_pretrained(tmp_path)
     saved = read_json(tmp_path / file_name)
-    assert saved["format_version"] == 1
-    write_json(tmp_path / file_name, saved | {"format_version": 2})
+    assert saved["format_version"] == 2
+    write_json(tmp_path / file_name, saved | {"format_version": 3})
     with pytest.raises(InputError, match="Upgrade viconsformer"):
         load_checkpoint(tmp_path)
 

@@ -5,8 +5,8 @@ import torch
 from helpers import ANSWERS, QUESTIONS, TINY_T5, batch, lines_scene, scenes, tiny_pat, tiny_viconsformer
 
 from viconsformer import InputError, pipeline, with_precision
+from viconsformer.inference.int8 import Int8Linear, has_int8
 from viconsformer.layers.dropout import CheapDropout
-from viconsformer.layers.int8 import Int8Linear, has_int8
 
 needs_int8 = pytest.mark.skipif(not has_int8(), reason="int8 needs an x86 CPU")
 WIDE_T5 = TINY_T5 | {"d_model": 512, "d_ff": 512, "num_layers": 1}

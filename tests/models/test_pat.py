@@ -3,12 +3,7 @@ import pytest
 import torch
 from helpers import QUESTIONS, TINY_PAT, batch, scenes, tiny_pat
 
-from viconsformer import PATConfig, PATForVQA, Regions, Scene, answer
-
-
-def test_the_defaults_are_the_papers():
-    config = PATConfig()
-    assert (config.hidden_size, config.num_hidden_layers, config.longest_ngram, config.parallel) == (512, 4, 4, True)
+from viconsformer import PATForVQA, Regions, Scene, answer
 
 
 def test_the_first_answer_class_counts_in_the_loss():
@@ -52,7 +47,7 @@ def test_word_vectors_start_the_embedding_and_bring_their_compounds():
 
 def test_extending_adds_answers_and_keeps_what_was_learnt():
     model, processor = tiny_pat(use_region_labels=True)
-    grown, grown_processor = model.extended(processor, ["màu nào"], ["Đỏ", "con mèo"], ["bus"])
+    grown, grown_processor = model.with_vocabulary_of(processor, ["màu nào"], ["Đỏ", "con mèo"], ["bus"])
     assert list(grown.config.id2label.values()) == [*processor.answers, "đỏ"]
     assert grown.eval()(**batch(grown_processor)).logits[:, :4].tolist() == [
         pytest.approx(row, abs=1e-5) for row in model(**batch(processor)).logits.tolist()

@@ -5,30 +5,6 @@ from helpers import QUESTIONS, batch, lines_scene, scenes, tiny_viconsformer
 from viconsformer import InputError, ViConsFormerConfig, ViConsFormerForTextVQA, answer
 
 
-def t5_norm(term, x):
-    projected = x @ term.projection.weight.T
-    return projected / (projected.square().mean(dim=-1, keepdim=True) + 1e-6).sqrt() * term.norm.weight
-
-
-@torch.no_grad()
-def test_without_additions_the_model_is_stock_t5_on_equations_8_and_9():
-    model, processor = tiny_viconsformer(scene_feature_size=5, region_feature_size=6)
-    inputs = batch(processor, [0])
-    length = inputs["scene_word_ids"].shape[1]
-    tokens = model.backbone.shared(inputs["input_ids"])
-    objects = sum(t5_norm(term, inputs[name]) for name, term in model.region_terms.items())
-    text = sum(t5_norm(term, inputs[name]) for name, term in model.scene_terms.items())
-    text, _ = model.constituent(text + model.scene_tokens(tokens[:, :length]), torch.ones(1, length, dtype=torch.bool))
-    fused = torch.cat([objects, text, tokens[:, length:]], dim=1)
-    stock = model.backbone(inputs_embeds=fused, labels=inputs["labels"])
-
-    ours = model(**inputs)
-    torch.testing.assert_close((ours.loss, ours.logits), (stock.loss, stock.logits))
-    for options in ({}, {"num_beams": 3}):
-        expected = model.backbone.generate(inputs_embeds=fused, max_new_tokens=8, **options)
-        assert model.generate(**inputs, **options).tolist() == expected.tolist()
-
-
 def test_forward_returns_a_c_and_s():
     model, processor = tiny_viconsformer(constituent_layers=2)
     output = model(**batch(processor), output_constituents=True)

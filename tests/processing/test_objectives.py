@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import scenes, tiny_viconsformer
 
-from viconsformer.models.common.backbone import add_sentinels
+from viconsformer.models.common.vocabulary import add_sentinels
 from viconsformer.processing.objectives import layout_example, masked_spans, split_ocr_example
 
 
@@ -21,7 +21,7 @@ def test_spans_cover_15_percent_in_threes_and_never_touch():
 @pytest.mark.parametrize("seed", range(5))
 def test_a_sentinel_stands_for_its_span_in_the_box_around_it(seed):
     model, processor = tiny_viconsformer("latr", region_feature_size=6)
-    processor = processor.replace(tokenizer=add_sentinels(model.backbone, processor.tokenizer))
+    processor = processor.replace(tokenizer=add_sentinels(model, processor.tokenizer))
     scene = scenes()[1].replace(texts=[3 * f"{text} " for text in scenes()[1].texts], grid=scenes()[0].grid)
     example, whole = layout_example(processor, scene, Random(seed)), processor.encode_scene(scene)
     spans = {}

@@ -48,7 +48,7 @@ def test_control_strings_stay_text(processor):
 
 
 def test_long_scene_text_is_cut_after_a_whole_word_and_the_question_is_kept(processor):
-    short = processor.replace(max_scene_subwords=len(processor.speller.text("xyz xyz")) - 1)
+    short = processor.replace(max_scene_subwords=len(processor.word_tokenizer.encode("xyz xyz")) - 1)
     scene = lines_scene("xyz xyz xyz")
     assert short.decode(short("có gì", scene)["input_ids"][0], skip_special_tokens=True) == "xyz có gì"
     assert short.words_cut(scene) == 2
@@ -80,7 +80,7 @@ def test_features_of_another_width_or_extractor_are_refused_by_name(processor):
 )
 def test_an_answer_is_traced_to_the_pictures_words_and_spelling(processor, written, text, words):
     scene = lines_scene("TẠP HÓA", "Hoà BÌNH Huế,", width=200, height=100)
-    found = processor.to_answer(Prediction(processor.speller.text(written), 0.5), scene)
+    found = processor.to_answer(Prediction(processor.word_tokenizer.encode(written), 0.5), scene)
     assert found.text == text
     np.testing.assert_allclose(
         found.boxes, [np.multiply(scene.words[i].box, [200, 100, 200, 100]) for i in words], atol=1e-3

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Case(NamedTuple):
+    """One kind of work to time."""
+
     model: str  # `viconsformer` and `pat` have random weights; `trained` is a checkpoint
     batched: bool = True
     num_beams: int = 1
@@ -24,6 +26,8 @@ CASES = {
 
 
 class Side(NamedTuple):
+    """One of the implementations that are timed alternately."""
+
     name: str  # `baseline` pads to fixed lengths, `stock` to the batch's longest, and `ours` takes the fast paths
     precision: str = "float32"
 
@@ -33,6 +37,8 @@ BASELINE = Side("baseline")
 
 @dataclass(frozen=True)
 class Settings:
+    """The options of `viconsformer benchmark`."""
+
     cases: tuple[str, ...] = tuple(CASES)
     rounds: int = 3
     batch_size: int = 8

@@ -9,10 +9,10 @@ from typing import Any
 
 import torch
 
-from ..decoding.settings import Search
 from ..inference.checkpoints import load_checkpoint
 from ..inference.devices import has_native_bf16
 from ..inference.precision import fastest_precision
+from ..models.common.searching import covered_search, fast_search
 from .cases import BASELINE, CASES, Case, Settings, Side
 from .memory import peak_megabytes
 from .running import load_side, make_work
@@ -27,11 +27,13 @@ def _precisions(case: Case, device: torch.device) -> dict[str, str]:
 @torch.no_grad()
 def _acceptance(model: Any, batches: list[Batch]) -> float:
     """The share of guessed tokens that greedy search kept."""
-    search, drafters = Search.covering(model.generation_config.to_diff_dict() | {"num_beams": 1}), []
-    for batch in batches if search else ():
-        encoding = model.encode({name: values.to(model.device) for name, values in batch.items()})
+    search, drafters = covered_search(model, {"num_beams": 1}), []
+    if search is None:
+        return 0.0
+    for batch in batches:
+        encoding = model.encode(model.fuse(**{name: values.to(model.device) for name, values in batch.items()}))
         drafters += encoding.drafters()
-        model.search(encoding, search, drafters[-1:])
+        fast_search(model, encoding, search, drafters[-1:])
     return sum(each.accepted for each in drafters) / max(1, sum(each.guessed for each in drafters))
 
 

@@ -9,8 +9,8 @@ from torch.nn.functional import pad
 from transformers import AutoModelForVisualQuestionAnswering
 
 from ..inference.checkpoints import place_for_answering
-from ..models.common.fused import Fused
-from ..processing.base import IGNORED
+from ..models.common.fused import Fused, pad_to
+from ..processing.padding import IGNORED
 from .cases import BASELINE, Case, Side
 from .workloads import Batch
 
@@ -29,11 +29,7 @@ def _pad_fused_sequence(model: Any) -> None:
     fuse = model.fuse
 
     def padded(**inputs: Tensor) -> Fused:
-        mask, embeddings, origins, _, bias = fuse(**inputs)
-        bias = None if bias is None else pad(bias, 2 * (0, max(0, _POSITIONS - mask.shape[1])))
-        return Fused(
-            _widened(mask, _POSITIONS), _widened(embeddings, _POSITIONS), _widened(origins, _POSITIONS, -1), bias=bias
-        )
+        return pad_to(fuse(**inputs), _POSITIONS)
 
     model.fuse = padded
 
@@ -48,6 +44,7 @@ def _as_given(batch: Batch, case: Case, side: Side, device: str) -> Batch:
 
 
 def load_side(folder: str, case: Case, side: Side, device: str) -> Any:
+    """Return the model in `folder`, on `device`, set up to run `case` as `side` does."""
     model = AutoModelForVisualQuestionAnswering.from_pretrained(folder).set_fast(side.name == "ours")
     place_for_answering(model, device, "float32" if case.trains else side.precision)
     if side == BASELINE and case.model != "pat":
@@ -56,7 +53,7 @@ def load_side(folder: str, case: Case, side: Side, device: str) -> Any:
 
 
 def make_work(model: Any, case: Case, side: Side, device: str) -> Callable[[Batch], list[Any]]:
-    """A function that trains on a batch, or returns its answers."""
+    """Return a function that trains on a batch, or returns its answers."""
     optimizer = torch.optim.AdamW(model.parameters(), 1e-5, fused=True) if case.trains else None
 
     def work(batch: Batch) -> list[Any]:

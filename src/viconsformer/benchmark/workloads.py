@@ -14,7 +14,7 @@ from ..data.readers.scenes import load_scenes
 from ..data.synthetic import make_data_set
 from ..inference.checkpoints import load_checkpoint
 from ..models import PATConfig, PATForVQA, ViConsFormerConfig, ViConsFormerForTextVQA
-from ..processing.base import IGNORED, pad_to_longest
+from ..processing.padding import pad_examples
 from .cases import Case, Settings
 
 Batch = dict[str, Tensor]
@@ -34,6 +34,7 @@ _PAT_BATCH, _TRAINED_QUESTIONS = 64, 24
 
 
 def save_random_model(name: str, tiny: bool, folder: Path) -> None:
+    """Save `pat` or `viconsformer`, as `name` says, in `folder`: at its paper's size, or `tiny` for a test."""
     torch.manual_seed(0)
     if name == "pat":
         sizes: dict[str, Any] = _TINY_PAT if tiny else {}
@@ -73,14 +74,14 @@ def _example(case: Case, regions: int, scene: int, question: int, answer: int) -
     }
 
 
-def _stacked(name: str, examples: list[Batch]) -> Tensor:
-    fill = {"labels": IGNORED, "scene_word_ids": -1}.get(name, 0)
-    return torch.from_numpy(pad_to_longest([example[name].numpy() for example in examples], fill))
+def _stacked(examples: list[Batch]) -> Batch:
+    arrays = [{name: values.numpy() for name, values in example.items()} for example in examples]
+    return {name: torch.from_numpy(values) for name, values in pad_examples(arrays, pad_token_id=0).items()}
 
 
 def _real_batches(settings: Settings) -> list[Batch]:
-    _, processor = load_checkpoint(settings.model)
-    if not hasattr(processor, "speller"):
+    model, processor = load_checkpoint(settings.model)
+    if not model.can_generate():
         raise InputError(f"{settings.model} picks its answers from a list. Give a --model that writes them.")
     if settings.data:
         questions, scenes = read_questions(settings.data, "dev"), load_scenes(settings.data)
@@ -93,7 +94,7 @@ def _real_batches(settings: Settings) -> list[Batch]:
 
 
 def make_batches(case: Case, settings: Settings) -> list[Batch]:
-    """Each is padded to its longest. For answering, the mean length of `labels` is the number of tokens to write."""
+    """Return a case's batches, each padded to its longest. The mean length of `labels` is the tokens to generate."""
     if case.model == "trained":
         return _real_batches(settings)
     torch.manual_seed(0)
@@ -104,7 +105,4 @@ def make_batches(case: Case, settings: Settings) -> list[Batch]:
     parts = objects, SCENE_SUBWORDS, QUESTION_WORDS if is_pat else QUESTION_SUBWORDS, answers
     lengths = zip(*(_dealt(part, size * -(-8 // size), rng) for part in parts), strict=True)
     examples = [_example(case, *each) for each in lengths]
-    return [
-        {name: _stacked(name, examples[start : start + size]) for name in examples[0]}
-        for start in range(0, len(examples), size)
-    ]
+    return [_stacked(examples[start : start + size]) for start in range(0, len(examples), size)]

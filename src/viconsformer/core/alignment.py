@@ -5,10 +5,18 @@ from collections.abc import Hashable, Sequence
 _CANDIDATES_KEPT = 16
 
 
-def align(answer: Sequence[Hashable], source: Sequence[Hashable], doubt: Sequence[float] | None = None) -> list[int]:
-    """Give each token of `answer` a position in `source` that holds it, or -1 if none does.
+def align(
+    answer: Sequence[Hashable], source: Sequence[Hashable], position_costs: Sequence[float] | None = None
+) -> list[int]:
+    """Find the cheapest path through `source` that spells `answer`, which is the one with the fewest, shortest jumps.
 
-    Of all such paths this is the one with the fewest and shortest jumps, and with the least `doubt` on its positions.
+    Args:
+        answer: the tokens to find.
+        source: the tokens to find them in.
+        position_costs: what using each position of `source` costs besides, where a jump costs at least 1.
+
+    Returns:
+        For each token of `answer`, its position in `source`, or -1 if `source` does not hold it.
     """
     positions: dict[Hashable, list[int]] = {token: [] for token in answer}
     for position, token in enumerate(source):
@@ -28,7 +36,7 @@ def align(answer: Sequence[Hashable], source: Sequence[Hashable], doubt: Sequenc
         for end in positions[token]:
             starts = [*likeliest, end - 1] if end - 1 in costs else likeliest
             cost, came_from[end] = min((costs[start] + jump(start, end), start) for start in starts)
-            reached[end] = cost + (doubt[end] if doubt else 0.0)
+            reached[end] = cost + (position_costs[end] if position_costs else 0.0)
         steps.append(came_from)
         costs = reached or costs
 

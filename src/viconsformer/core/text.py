@@ -35,13 +35,26 @@ def split_words(text: str) -> list[str]:
 
 
 def normalize(text: str, lower_case: bool = True) -> str:
-    """Give every way of typing the same Vietnamese text one spelling."""
+    """Give every way of typing the same Vietnamese text one spelling.
+
+    Args:
+        text: in any Unicode form.
+        lower_case: fold its case too.
+
+    Returns:
+        The text with composed letters (NFC), single spaces, and each diacritic on its usual vowel.
+
+    Example:
+        >>> from viconsformer import normalize
+        >>> normalize("Khánh  Hoà")
+        'khánh hòa'
+    """
     text = " ".join(split_words(text.lower() if lower_case else text)).translate(_LOOK_ALIKES)
     return _TONE_ON_SECOND_VOWEL.sub(lambda match: _TONE_ON_FIRST_VOWEL[match[0]], text).replace(" ?", "?")
 
 
 def strip_accents(text: str) -> str:
-    """Spell `text` as people type it without a Vietnamese keyboard."""
+    """Return `text` without its diacritics, as people type it without a Vietnamese keyboard."""
     letters = unicodedata.normalize("NFD", text).replace("đ", "d").replace("Đ", "D")
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 

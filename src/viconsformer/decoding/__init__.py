@@ -1,1 +1,1 @@
-"""Faster ways to the tokens that stock `generate` writes. They know none of the model classes."""
+"""The fast paths around a stock T5: packed batches, a lean decoder step, its searches, and when they apply."""

@@ -7,12 +7,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad, rms_norm, scaled_dot_product_attention
 
+from ..layers.attention import join_heads, split_heads
+from ..layers.unpadding import Tokens
+from .paths import onednn_linear
+
 _FORGOTTEN = 2**30  # as a position, later than any query's
 _FEW_ROWS = 32
 _LARGE_WEIGHT = 2**17
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()
 
-# (logits, decoder states, all that was written, the question of each row) -> new logits
+# (logits, decoder states, all that was generated, the question of each row) -> new logits
 Rescore = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]
 
 
@@ -23,14 +26,12 @@ def _project(layer: Any, inputs: Tensor) -> Tensor:
         type(layer) is nn.Linear
         and rows <= _FEW_ROWS
         and layer.weight.numel() >= _LARGE_WEIGHT
-        and _HAS_ONEDNN
         and inputs.is_cpu
         and inputs.dtype == layer.weight.dtype == torch.float32
         and not torch.is_autocast_enabled("cpu")
+        and (multiply := onednn_linear())
     ):
-        columns = torch.ops.mkldnn._linear_pointwise.default(
-            layer.weight, inputs.reshape(rows, -1), None, "none", [], ""
-        )
+        columns = multiply(layer.weight, inputs.reshape(rows, -1), None, "none", [], "")
         return columns.T.contiguous().view(*inputs.shape[:-1], -1)
     return layer(inputs)
 
@@ -50,6 +51,12 @@ class T5Step:
 
     Each question has the same number of rows, its beams, next to each other. They share one copy of the question's
     cross-attention keys and values.
+
+    Args:
+        t5: a stock T5 or mT5.
+        memory: (questions, length, hidden), the encoder's states.
+        mask: (questions, length), true at their real positions.
+        rescore: changes each step's logits, as the pointer does.
     """
 
     def __init__(self, t5: Any, memory: Tensor, mask: Tensor, rescore: Rescore | None = None) -> None:
@@ -57,23 +64,15 @@ class T5Step:
         self.layers = [tuple(block.layer) for block in t5.decoder.block]
         self.heads = t5.config.num_heads
         self.memory_mask = None if mask.all() else mask.bool()[:, None, None]
-        self.crossed = [
-            [self._read_memory(layer, memory, mask.bool()) for layer in (cross.k, cross.v)]
-            for cross in (layers[1].EncDecAttention for layers in self.layers)
-        ]
+        source = Tokens.of(memory, mask)
+        self.crossed: list[list[Tensor]] = []  # each layer's cross-attention keys and values
+        for _, cross, _ in self.layers:
+            projected = (layer(source.states) for layer in (cross.EncDecAttention.k, cross.EncDecAttention.v))
+            self.crossed.append([split_heads(source.real.put(states), self.heads) for states in projected])
         self.questions = self.slots = torch.arange(len(memory), device=self.device)  # `slots` index `crossed`
         self.cache: list[list[Tensor]] = [[] for _ in self.layers]
         self.positions = self.questions.new_zeros(len(memory), 0)  # (rows, cached)
         self.distance_bias = memory.new_zeros(self.heads, 0)
-
-    def _split(self, states: Tensor) -> Tensor:
-        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)
-
-    def _read_memory(self, layer: nn.Module, memory: Tensor, mask: Tensor) -> Tensor:
-        if self.memory_mask is None:
-            return self._split(layer(memory))
-        real = layer(memory[mask])
-        return self._split(real.new_zeros(*mask.shape, real.shape[-1]).index_put_((mask,), real))
 
     def _bias(self, queries: Tensor, longest: int) -> Tensor:
         """(rows, heads, new, cached): T5's bias by distance, which also hides later and forgotten tokens."""
@@ -85,28 +84,30 @@ class T5Step:
         return self.distance_bias[:, distances].transpose(0, 1).contiguous()
 
     def _attend_to_self(self, attention: Any, states: Tensor, cache: list[Tensor], bias: Tensor) -> Tensor:
-        queries, *new = (self._split(_project(layer, states)) for layer in (attention.q, attention.k, attention.v))
+        queries, *new = (
+            split_heads(_project(layer, states), self.heads) for layer in (attention.q, attention.k, attention.v)
+        )
         cache[:] = [torch.cat(pair, dim=2) for pair in zip(cache, new, strict=True)] if cache else new
         read = scaled_dot_product_attention(queries, cache[0], cache[1], bias, scale=1.0)
-        return _project(attention.o, read.transpose(1, 2).flatten(2))
+        return _project(attention.o, join_heads(read))
 
     def _attend_to_memory(self, attention: Any, states: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        queries = self._split(_project(attention.q, states).view(len(self.slots), -1, attention.inner_dim))
+        queries = split_heads(_project(attention.q, states).view(len(self.slots), -1, attention.inner_dim), self.heads)
         if spare := len(self.slots) < len(keys):
             queries = queries.new_zeros(len(keys), *queries.shape[1:]).index_copy_(0, self.slots, queries)
         read = scaled_dot_product_attention(queries, keys, values, self.memory_mask, scale=1.0)
         read = read[self.slots] if spare else read
         return _project(attention.o, read.transpose(1, 2).reshape(*states.shape[:2], -1))
 
-    def __call__(self, written: Tensor, new: int) -> Tensor:
-        """The (rows, new, vocabulary) logits after each of the last `new` tokens of `written` (rows, length).
+    def __call__(self, generated: Tensor, new: int) -> Tensor:
+        """Return the (rows, new, vocabulary) logits after each of the last `new` tokens of `generated` (rows, length).
 
         The tokens before those have been fed already. Shorter rows are padded on the left, with numbers below -1.
         """
-        queries = (written >= 0).cumsum(dim=1)[:, -new:] - 1
+        queries = (generated >= 0).cumsum(dim=1)[:, -new:] - 1
         self.positions = torch.cat([self.positions, queries], dim=1)
-        bias = self._bias(queries, written.shape[1])
-        states = self.t5.decoder.embed_tokens(written[:, -new:])
+        bias = self._bias(queries, generated.shape[1])
+        states = self.t5.decoder.embed_tokens(generated[:, -new:])
         for (own, cross, dense), cache, crossed in zip(self.layers, self.cache, self.crossed, strict=True):
             states = states + self._attend_to_self(own.SelfAttention, _normed(own.layer_norm, states), cache, bias)
             states = states + self._attend_to_memory(cross.EncDecAttention, _normed(cross.layer_norm, states), *crossed)
@@ -115,8 +116,8 @@ class T5Step:
         scaled = self.t5.config.model_type == "t5" and self.t5.config.scale_decoder_outputs
         logits = _project(self.t5.lm_head, states * states.shape[-1] ** -0.5 if scaled else states)
         if self.rescore is not None:
-            questions = self.questions.repeat_interleave(len(written) // len(self.questions))
-            logits = self.rescore(logits, states, written, questions)
+            questions = self.questions.repeat_interleave(len(generated) // len(self.questions))
+            logits = self.rescore(logits, states, generated, questions)
         return logits.float()
 
     def forget_from(self, lengths: list[int]) -> None:

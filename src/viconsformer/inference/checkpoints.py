@@ -20,7 +20,15 @@ from .precision import with_precision
 
 
 def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, VQAProcessor]:
-    """Load a starter, a folder or a Hub id. Unlike `from_pretrained`, this refuses to make up missing weights."""
+    """Load a model and its processor. Unlike `from_pretrained`, this refuses to make up missing weights.
+
+    Args:
+        name: a starter's name, a folder or a Hub id.
+        config_fields: changes to the model's config.
+
+    Returns:
+        The model and its processor.
+    """
     name = str(starter_path(name) if isinstance(name, str) and name in STARTERS else name)
     with located(name):
         if not Path(name).is_dir():
@@ -60,7 +68,7 @@ def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, V
 
 
 def saved_folder(model: VQAModel) -> Path:
-    """Where a model was loaded from; for a Hub id, its place in the cache."""
+    """Return where `model` was loaded from; for a Hub id, its place in the cache."""
     return Path(cached_file(model.name_or_path, CONFIG_NAME)).parent
 
 
@@ -71,8 +79,8 @@ def _read_weight(path: str, key: str) -> torch.Tensor | None:
 
 
 def place_for_answering(model: VQAModel, device: Any, precision: str | None) -> None:
-    """For a model straight from `load_checkpoint`. Without a `precision`, its weights stay as they were saved."""
+    """Move a `model` that is straight from `load_checkpoint` to `device`, and change it to any `precision`."""
     model.to(device)
     if precision:
-        path = cached_file(model.name_or_path, SAFE_WEIGHTS_NAME, _raise_exceptions_for_missing_entries=False)
-        with_precision(model, precision, partial(_read_weight, path) if path else None)
+        path = saved_folder(model) / SAFE_WEIGHTS_NAME  # a sharded checkpoint has no such file
+        with_precision(model, precision, partial(_read_weight, str(path)) if path.is_file() else None)

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from ..core.errors import InputError
-from ..layers.int8 import Int8Linear, has_int8
 from ..utils.precisions import PRECISIONS
 from .devices import has_native_bf16
+from .int8 import Int8Linear, has_int8
 
 Model = TypeVar("Model", bound=nn.Module)
 
@@ -17,12 +17,13 @@ _WORTH_INT8 = 2**17  # weights; in a smaller layer, converting the input costs m
 
 
 def fastest_precision(device: torch.device) -> str:
+    """Return the name of the precision in which `device` answers fastest."""
     if device.type == "cpu" and has_int8():
         return "int8"
     return "bf16" if has_native_bf16(device) else "float32"
 
 
-def _quantize(model: nn.Module, read: Callable[[str], Tensor | None] | None) -> None:
+def _quantize(model: Any, read: Callable[[str], Tensor | None] | None) -> None:
     keys = {weight: key for key, weight in model.named_parameters()}
     exact = getattr(model, "unquantized_layers", ())
     large = [
@@ -35,14 +36,25 @@ def _quantize(model: nn.Module, read: Callable[[str], Tensor | None] | None) -> 
         key = keys.pop(layer.weight)
         stored = read(key) if read else None
         model.set_submodule(name, Int8Linear(layer.weight if stored is None else stored, layer.bias))
+    if large:
+        model.has_int8_weights = True
 
 
 def with_precision(model: Model, precision: str, read: Callable[[str], Tensor | None] | None = None) -> Model:
     """Change a model in place, once it is on its device, for answering only.
 
     Args:
+        model: any of this package's models.
         precision: `float32`, `bf16`, `int8`, or `fastest` for whichever suits the device.
         read: gives a weight from the checkpoint, by its name. The model's own copies then never enter memory.
+
+    Returns:
+        The same model.
+
+    Example:
+        >>> from viconsformer import ViConsFormerForTextVQA, starter_path, with_precision
+        >>> with_precision(ViConsFormerForTextVQA.from_pretrained(starter_path()), "bf16").dtype
+        torch.bfloat16
     """
     if precision not in PRECISIONS:
         raise InputError(f"the precision is {precision!r}. Give one of: {', '.join(PRECISIONS)}.")

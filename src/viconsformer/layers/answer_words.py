@@ -9,7 +9,13 @@ _SIMILARITY_WEIGHT = 0.3
 
 
 class AnswerWords(nn.Module):
-    """Lets answers share what their words have learnt in questions, and know when the question already says them."""
+    """Lets answers share what their words have learnt in questions, and know when the question already says them.
+
+    Args:
+        answers: the number of classes.
+        longest: the most words in an answer.
+        hidden_size: the width of the fused vector and of the word vectors.
+    """
 
     word_ids: Tensor  # (answers, longest), padded with 0
 
@@ -19,7 +25,7 @@ class AnswerWords(nn.Module):
         self.overlap_weights = ZeroLinear(hidden_size, 3)
 
     def overlap(self, question_ids: Tensor) -> Tensor:
-        """(batch, answers, 3): whether the question says all of an answer, how much of it, and whether any."""
+        """Return (batch, answers, 3): whether the question says all of an answer, how much of it, and whether any."""
         real = self.word_ids > 0
         said = (self.word_ids[None, :, :, None] == question_ids[:, None, None, :]).any(dim=-1) & real
         # A word that many answers have, such as "con", counts for little.
@@ -28,7 +34,7 @@ class AnswerWords(nn.Module):
         return torch.stack([share > 0.9999, share, share > 0], dim=-1)
 
     def forward(self, fused: Tensor, question_ids: Tensor, words: nn.Embedding) -> Tensor:
-        """What to add to the (batch, answers) logits. The word vectors are as wide as `fused`."""
+        """Return what to add to the (batch, answers) logits. The word vectors are as wide as `fused`."""
         real = (self.word_ids > 0)[..., None]
         answers = (words(self.word_ids) * real).sum(dim=1) / real.sum(dim=1).clamp(min=1)
         overlap = self.overlap(question_ids).to(fused.dtype) @ self.overlap_weights(fused)[..., None]

@@ -7,11 +7,15 @@ _LEVELS = 2**16
 
 
 class CheapDropout(nn.Dropout):
-    """torch draws a 64-bit number for each element, one at a time. This splits each into four, of 16 bits."""
+    """`nn.Dropout` with fewer random draws.
+
+    torch draws a 64-bit number for each element, one at a time. This splits each number into four, of 16 bits.
+    """
 
     fast: bool | None = None
 
     def forward(self, states: Tensor) -> Tensor:
+        """Return `states` with some elements zeroed and the rest scaled up, in training."""
         dropped = round(self.p * _LEVELS)
         if not (self.training and states.is_cpu and 0 < dropped < _LEVELS) or self.fast is False:
             return super().forward(states)
@@ -22,6 +26,7 @@ class CheapDropout(nn.Dropout):
 
 
 def cheapen_dropout(model: nn.Module) -> None:
+    """Replace each `nn.Dropout` inside `model` with a `CheapDropout` of the same rate."""
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if type(child) is nn.Dropout:

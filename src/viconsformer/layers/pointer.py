@@ -21,33 +21,36 @@ class PointerSource(NamedTuple):
     ids: Tensor  # (batch, source); -1 where there is nothing to copy
     keys: Tensor  # (batch, source, hidden)
     selection: Tensor  # (batch, source): the logit of "this position is part of the answer"
-    jumps: Tensor  # (batch, 1 + source, source): the chance of being the first one selected, then the next after each
+    jumps: Tensor  # (batch, 1 + source, source): the probability of being selected first, then next after each
     repeats: Tensor  # (batch, source): how many selected positions before this one hold the same token
 
 
 def _matching_runs(matches: Tensor) -> Tensor:
-    """How many of the last written tokens equal the source up to each position: (batch, written, source)."""
+    """How many of the last generated tokens equal the source up to each position: (batch, generated, source)."""
     runs = matches
     for _ in range(_LONGEST_RUN - 1):
         runs = matches * (1 + pad(runs, (1, 0, 1, 0))[:, :-1, :-1])
     return runs
 
 
-def _mix(log_vocabulary: Tensor, copy_chances: Tensor, ids: Tensor) -> Tensor:
-    """Add the chances of copying to the vocabulary's, in logs, touching only the tokens that the source holds."""
+def _mix(log_vocabulary: Tensor, copy_probs: Tensor, ids: Tensor) -> Tensor:
+    """Add the probabilities of copying to the vocabulary's, in logs, touching only the tokens that the source holds."""
     same = ids[:, :, None] == ids[:, None, :]
     first = ~same.tril(-1).any(dim=-1) & (ids >= 0)
-    index = ids.clamp(min=0)[:, None].expand_as(copy_chances)
+    index = ids.clamp(min=0)[:, None].expand_as(copy_probs)
     before = log_vocabulary.gather(-1, index)
-    after = torch.logaddexp(before, (copy_chances @ same.float()).clamp(min=1e-30).log())
+    after = torch.logaddexp(before, (copy_probs @ same.float()).clamp(min=1e-30).log())
     return log_vocabulary.scatter_add(-1, index, (after - before) * first[:, None])
 
 
 class Pointer(nn.Module):
     """Mix the decoder's vocabulary with a distribution over the input's tokens.
 
-    It keeps no state: where it copied last is inferred from the tokens written so far. So one function serves
+    It keeps no state: where it copied last is inferred from the tokens generated so far. So one function serves
     training, cached decoding and beams.
+
+    Args:
+        hidden_size: the width of the encoder's and the decoder's states.
     """
 
     def __init__(self, hidden_size: int) -> None:
@@ -60,12 +63,21 @@ class Pointer(nn.Module):
         self.query = ZeroLinear(hidden_size, hidden_size)
         self.controls = ZeroLinear(hidden_size, 1 + len(_CUE_WEIGHTS))
 
-    def read(self, memory: Tensor, ids: Tensor, end_id: int) -> PointerSource:
-        """Prepare the encoder's states (batch, source, hidden), whose tokens are `ids`."""
+    def prepare(self, memory: Tensor, ids: Tensor, eos_token_id: int) -> PointerSource:
+        """Work out what does not change from one decoding step to the next.
+
+        Args:
+            memory: (batch, source, hidden), the encoder's states.
+            ids: (batch, source), their tokens, with -1 where there is nothing to copy.
+            eos_token_id: the token that ends both the input and an answer.
+
+        Returns:
+            The `source` that `forward` takes.
+        """
         memory = self.memory_norm(memory.to(self.memory_norm.weight.dtype))
-        # Few positions are in an answer. The closing token always is, so that running out of them ends the answer.
+        # Few positions are in an answer. The EOS token always is, so that running out of them ends the answer.
         selection = self.selector(memory).squeeze(-1).float() - 2
-        selection = selection.masked_fill(ids == end_id, 20).masked_fill(ids < 0, -40)
+        selection = selection.masked_fill(ids == eos_token_id, 20).masked_fill(ids < 0, -40)
         passed = pad(logsigmoid(-selection).cumsum(dim=1), (1, 0))  # (batch, 1 + source)
         log_jumps = logsigmoid(selection)[:, None] + (passed[:, None, :-1] - passed[:, :, None]).clamp(max=0)
         earlier_twins = (ids[:, :, None] == ids[:, None, :]).tril(-1)
@@ -73,20 +85,27 @@ class Pointer(nn.Module):
         # The lower bound keeps denormal numbers, which are slow on a CPU, out of the products.
         return PointerSource(ids, self.key(memory), selection, log_jumps.clamp(min=-30).exp().triu(), repeats)
 
-    def forward(self, logits: Tensor, states: Tensor, written: Tensor, source: PointerSource) -> Tensor:
-        """Return log-probabilities in place of `logits` (batch, steps, vocabulary).
+    def forward(self, logits: Tensor, states: Tensor, generated: Tensor, source: PointerSource) -> Tensor:
+        """Mix copying into the decoder's last steps.
 
-        `written` (batch, length) is all of the decoder's input; `logits` and `states` are for its last steps.
+        Args:
+            logits: (batch, steps, vocabulary), from the decoder.
+            states: (batch, steps, hidden), the decoder's last states.
+            generated: (batch, length), all of the decoder's input so far.
+            source: from `prepare`.
+
+        Returns:
+            (batch, steps, vocabulary) log-probabilities.
         """
         steps, dtype = states.shape[1], source.keys.dtype
-        matches = (written[:, :, None] == source.ids[:, None, :]).float()
+        matches = (generated[:, :, None] == source.ids[:, None, :]).float()
         runs = _matching_runs(matches)[:, -steps:]
-        times_written = matches.cumsum(dim=1)[:, -steps:]
+        times_generated = matches.cumsum(dim=1)[:, -steps:]
         log_selected, repeats = logsigmoid(source.selection)[:, None], source.repeats[:, None]
 
         with torch.autocast(states.device.type, enabled=False):
             # The last token came from a selected position, after the same tokens, and its n-th use from its n-th twin.
-            fit = 3 * runs + log_selected.detach().clamp(min=-6) - 2 * (times_written - 1 - repeats).abs()
+            fit = 3 * runs + log_selected.detach().clamp(min=-6) - 2 * (times_generated - 1 - repeats).abs()
             cursor = masked_softmax(fit, runs > 0)  # (batch, steps, source)
             first = source.jumps[:, :1]
             onward = cursor @ source.jumps[:, 1:] + first * ~(runs > 0).any(dim=-1, keepdim=True)
@@ -101,7 +120,7 @@ class Pointer(nn.Module):
             (onward + _FLOOR).log(),
             (first + _FLOOR).log(),
             log_selected.clamp(min=-10),
-            (times_written - repeats).clamp(0, 1),  # it has been copied already
+            (times_generated - repeats).clamp(0, 1),  # it has been copied already
             *(run_before >= length for length in range(1, _LONGEST_RUN + 1)),
         ]
         scores = (self.query(states) @ source.keys.mT).float() * states.shape[-1] ** -0.5
@@ -109,5 +128,5 @@ class Pointer(nn.Module):
             scores = scores + weights[..., index, None] * cue
 
         with torch.autocast(states.device.type, enabled=False):
-            copy_chances = masked_softmax(scores, source.ids[:, None] >= 0) * gate.sigmoid()
-            return _mix(logits.float().log_softmax(dim=-1) + logsigmoid(-gate), copy_chances, source.ids)
+            copy_probs = masked_softmax(scores, source.ids[:, None] >= 0) * gate.sigmoid()
+            return _mix(logits.float().log_softmax(dim=-1) + logsigmoid(-gate), copy_probs, source.ids)

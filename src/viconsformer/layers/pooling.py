@@ -3,18 +3,20 @@
 from torch import Tensor, nn
 
 from .masks import masked_softmax
-from .packing import RealTokens
+from .unpadding import Tokens
 
 
 class AttentionPooling(nn.Module):
-    """A learned weighted mean (PAT, equations 3 to 6). An empty sequence pools to zeros."""
+    """A learned weighted mean of vectors that are `hidden_size` wide (PAT, equations 3 to 6)."""
 
     def __init__(self, hidden_size: int) -> None:
         super().__init__()
         self.hidden = nn.Linear(hidden_size, hidden_size)
         self.score = nn.Linear(hidden_size, 1, bias=False)
 
-    def forward(self, states: Tensor, real: RealTokens) -> tuple[Tensor, Tensor]:
-        """Return the (batch, hidden) vector and the (batch, length) weights."""
-        weights = masked_softmax(real.put(self.score(self.hidden(states).relu())).squeeze(-1), real.mask)
-        return (weights[..., None] * real.put(states)).sum(dim=1), weights
+    def forward(self, tokens: Tokens) -> tuple[Tensor, Tensor]:
+        """Return the (batch, hidden) vector and the (batch, length) weights. An empty sequence pools to zeros."""
+        scores = tokens.with_states(self.score(self.hidden(tokens.states).relu())).padded().squeeze(-1)
+        weights = masked_softmax(scores, tokens.mask)  # equations 3 and 4: attr = softmax(MLP(x))
+        pooled = (tokens.padded() * weights[..., None]).sum(dim=1)  # equations 5 and 6: x = sum(x * attr)
+        return pooled, weights

@@ -13,6 +13,11 @@ class NgramEncoder(nn.Module):
     """The sum of convolutions over 1 to n words (PAT's hierarchical linguistic feature extractor).
 
     Without a convolution of width 1, the word vectors themselves are the unigram features, widened with zeros.
+
+    Args:
+        input_size: the width of the word vectors.
+        hidden_size: the width of the result.
+        widths: how many words each convolution spans.
     """
 
     def __init__(self, input_size: int, hidden_size: int, widths: Sequence[int]) -> None:
@@ -21,6 +26,7 @@ class NgramEncoder(nn.Module):
         self.convolutions = nn.ModuleList(nn.Conv1d(input_size, hidden_size, width) for width in widths)
 
     def ngrams(self, vectors: Tensor, mask: Tensor) -> list[Tensor]:
+        """Return the (batch, length, hidden) features of each width. Padding is read as zeros."""
         vectors = vectors * mask[..., None]
         ngrams = [
             convolution(pad(vectors.mT, ((width - 1) // 2, width // 2))).mT
@@ -31,19 +37,20 @@ class NgramEncoder(nn.Module):
         return ngrams
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        """Return the (batch, length, hidden) sum of the features of all widths."""
         first, *rest = self.ngrams(vectors, mask)
         return sum(rest, first)
 
 
 class LSTMEncoder(nn.Module):
-    """`options` are those of `nn.LSTM`. It never sees padding."""
+    """An LSTM that never sees padding. Its arguments are those of `nn.LSTM`."""
 
     def __init__(self, input_size: int, hidden_size: int, **options: Any) -> None:
         super().__init__()
         self.lstm = nn.LSTM(input_size, hidden_size, batch_first=True, **options)
 
-    def read(self, vectors: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Each position's state, and the (batch, size) final hidden and cell states of all layers and directions."""
+    def run(self, vectors: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return each position's state, and the (batch, size) last hidden and cell states of all layers."""
         lengths = mask.sum(dim=1).clamp(min=1).cpu()
         vectors = vectors.to(next(self.lstm.parameters()).dtype)
         packed = pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False)
@@ -53,4 +60,5 @@ class LSTMEncoder(nn.Module):
         return pad_packed_sequence(states, batch_first=True, total_length=mask.shape[1])[0], hidden, cell
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
-        return self.read(vectors, mask)[0]
+        """Return each position's state, as (batch, length, hidden)."""
+        return self.run(vectors, mask)[0]

@@ -28,8 +28,7 @@ __all__ = [
     "register",
 ]
 
-for _model in (
-    *(ViConsFormerForTextVQA, M4CForTextVQA, LaTrForTextVQA, PreSTUForTextVQA, SaLForTextVQA, Blip2ForTextVQA),
-    *(PATForVQA, SAAAForVQA, MCANForVQA, HieCoAttForVQA, LSTMForVQA, BiLSTMForVQA),
-):
+_TEXT_MODELS = (ViConsFormerForTextVQA, M4CForTextVQA, LaTrForTextVQA, PreSTUForTextVQA, SaLForTextVQA, Blip2ForTextVQA)
+_CLASSIFIERS = (PATForVQA, SAAAForVQA, MCANForVQA, HieCoAttForVQA, LSTMForVQA, BiLSTMForVQA)
+for _model in (*_TEXT_MODELS, *_CLASSIFIERS):
     register(_model)

@@ -15,10 +15,16 @@ ARCHITECTURES: dict[str, Any] = {}
 
 
 def register(model: Any) -> str:
-    """Make a model class known to recipes, `pipeline` and the Auto classes, and return its name there.
+    """Make a model class known to recipes, `pipeline` and the Auto classes.
 
     A subclass without a `model_type` of its own gets its class's name in lower case, so that its checkpoints are
     never taken for its parent's.
+
+    Args:
+        model: a subclass of one of this package's models.
+
+    Returns:
+        Its name, which a recipe gives as its `architecture`.
     """
     if ARCHITECTURES.get(model.config_class.model_type, model) is not model:
         fields = {"model_type": model.__name__.lower(), "__module__": model.__module__}

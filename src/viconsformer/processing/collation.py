@@ -4,26 +4,74 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.scene import Scene
 from ..core.scene_set import SceneSet
-from .base import VQAProcessor
+from .base import SceneLike, VQAProcessor
+
+Row = Mapping[str, Any]
+
+
+def first_answer(row: Row) -> str | None:
+    """Return the answer to train on, from a row's `answers` or `answer`, or `None` if it has neither."""
+    answers = row.get("answers", row.get("answer"))
+    if answers is None or isinstance(answers, str):
+        return answers
+    return answers[0] if len(answers) else None
+
+
+def picture_of(row: Row) -> Any:
+    """Return a row's `image`. `datasets` gives an undecoded one as its bytes and its path."""
+    image = row["image"]
+    if isinstance(image, Mapping) and image.keys() == {"bytes", "path"}:
+        return image["bytes"] or image["path"]
+    return image
 
 
 class VQACollator:
-    """Turn rows of `load_questions` into a model's input. Give it to `Trainer` or to a `DataLoader`.
+    """Turns rows into a model's input. Give it to `Trainer` or to a `DataLoader`.
 
-    A row's scene is its own `scene`, or else is looked up in `scenes`. Its first answer is the label.
+    A row has a `question`, and for training `answers`, of which the first is the label, or one `answer`. Its scene is
+    looked up in `scenes` by its `image_id`. Without `scenes`, it has its own `scene`, or an `image` to read.
+
+    Args:
+        processor: the model's.
+        scenes: from `load_scenes`. For many pictures, extract them once into a store and give that: an `image` is read
+            again in each process and each run.
+
+    Example:
+        >>> from viconsformer import ViConsFormerProcessor, VQACollator, starter_path
+        >>> processor = ViConsFormerProcessor.from_pretrained(starter_path())
+        >>> rows = [{"image": "examples/shop.jpg", "question": "Quán tên gì?", "answers": ["Ngân My"]}]
+        >>> processor.decode(VQACollator(processor)(rows)["labels"][0])
+        'ngân my</s>'
     """
 
     def __init__(self, processor: VQAProcessor, scenes: SceneSet | None = None) -> None:
-        self.processor, self.scenes = processor, scenes
+        self.processor = processor
+        self.scenes = scenes
 
-    def __call__(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    def _read(self, pictures: list[Any]) -> list[Scene]:
+        return self.processor.read(pictures)
+
+    def scenes_of(self, rows: Sequence[Row]) -> list[SceneLike]:
+        """Return the scene of each of `rows`."""
+        if self.scenes is not None:
+            return [self.scenes.find(row["image_id"], row.get("file_name", "")) for row in rows]
+        unread = [row for row in rows if row.get("scene") is None]
+        if any(row.get("image") is None for row in unread):
+            raise InputError("a row has no scene and no image. Add one of them, or give VQACollator the scenes.")
+        read = iter(self._read([picture_of(row) for row in unread]) if unread else ())
+        return [next(read) if row.get("scene") is None else row["scene"] for row in rows]
+
+    def __call__(self, rows: Sequence[Row]) -> dict[str, Any]:
+        """Return the torch tensors of `rows`, with `labels` if all of them have an answer."""
         if "question" not in rows[0]:
             raise InputError("the rows have no question. With Trainer, set remove_unused_columns=False.")
-        scenes = [
-            row["scene"] if self.scenes is None else self.scenes.find(row["image_id"], row.get("file_name", ""))
-            for row in rows
-        ]
-        answers = [row["answers"][0] for row in rows] if all(row.get("answers") for row in rows) else None
-        text = [row["question"] for row in rows]
-        return dict(self.processor(text=text, scenes=scenes, answers=answers, return_tensors="pt"))
+        answers: Any = [first_answer(row) for row in rows]
+        batch = self.processor(
+            text=[row["question"] for row in rows],
+            scenes=self.scenes_of(rows),
+            answers=None if None in answers else answers,
+            return_tensors="pt",
+        )
+        return dict(batch)

@@ -9,11 +9,12 @@ from ..core.scene import Scene
 from ..core.text import normalize, strip_accents
 
 LAYOUT_SIZE = 48
+_FROM_BOXES = [*range(10), 12, 13, *range(15, 25)]  # all of a line's numbers but its rank, its length and its letters
 
 
 @lru_cache(maxsize=100_000)
 def bare(word: str) -> str:
-    """The letters and digits of a word, without accents or case, to match it however a question types it."""
+    """Return the letters and digits of `word`, without diacritics or case, to match it however it is typed."""
     return "".join(filter(str.isalnum, strip_accents(normalize(word))))
 
 
@@ -56,11 +57,19 @@ def _line_features(scene: Scene, shapes: np.ndarray) -> np.ndarray:
             2 * np.exp(-np.minimum(np.abs(np.diff(x0)), np.abs(np.diff(x1))) * scene.aspect / unit),
         ]
     ).T
-    return np.concatenate([np.array(own).T, pairs[:-1], pairs[1:], 2 * shapes], axis=1)
+    features = np.concatenate([np.array(own).T, pairs[:-1], pairs[1:], 2 * shapes], axis=1)
+    if not scene.has_boxes:
+        features[:, _FROM_BOXES] = 0
+    return features
 
 
 class Layout:
-    """A row of `LAYOUT_SIZE` numbers for each subword. Only the last few depend on the question."""
+    """A row of `LAYOUT_SIZE` numbers for each subword. Only the last few depend on the question.
+
+    Args:
+        scene: one page.
+        word_ids: for each subword, its word's index in `scene.words`.
+    """
 
     def __init__(self, scene: Scene, word_ids: np.ndarray) -> None:
         self.word_ids = word_ids
@@ -78,7 +87,7 @@ class Layout:
             self.rows[:, 37:41] = 2 * np.array([part for edge in edges for part in (edge[:-1], edge[1:])]).T
 
     def given(self, question_words: Sequence[str]) -> np.ndarray:
-        """The rows, with how far the question names the word, its neighbours, and the lines around it."""
+        """Return the rows, with how far the question names the word, its neighbours, and the lines around it."""
         asked = set(map(bare, question_words)) - {""}
         if asked.isdisjoint(self.keys):
             return self.rows

@@ -1,13 +1,14 @@
 """M4C's processor: whole words, each of which an answer takes from a vocabulary or from the picture."""
 
 import string
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from transformers import PreTrainedTokenizerFast
+from transformers import TokenizersBackend
 
 from ..core.alignment import align
 from ..core.answer import Answer, Prediction
@@ -15,8 +16,9 @@ from ..core.question import question_words
 from ..core.scene import Scene
 from ..core.text import normalize, strip_accents
 from ..utils.versions import CHECKPOINT_FORMAT
-from .base import IGNORED, Example, VQAProcessor, take_rows
-from .tokenizers import CONTROL_TOKENS, word_tokenizer
+from .base import VQAProcessor
+from .padding import IGNORED, Example, take_rows
+from .tokenizers import SPECIAL_TOKENS, whole_word_tokenizer
 
 _LETTERS = string.ascii_lowercase + string.digits
 _PARTS = [(part, parts) for parts in (2, 3, 4, 5) for part in range(parts)]
@@ -25,7 +27,7 @@ PHOC_SIZE = len(_PARTS) * len(_LETTERS)
 
 @lru_cache(maxsize=50_000)
 def phoc(word: str) -> np.ndarray:
-    """Which letters lie at least half inside each half, third, quarter and fifth of the word, without its accents."""
+    """Return which letters lie at least half inside each half, third, quarter and fifth of `word`, less diacritics."""
     letters = [_LETTERS.index(letter) for letter in strip_accents(word) if letter in _LETTERS]
     bits, count = np.zeros((len(_PARTS), len(_LETTERS)), dtype=bool), len(letters)
     for at, letter in enumerate(letters):
@@ -37,26 +39,40 @@ def phoc(word: str) -> np.ndarray:
     return bits.ravel()
 
 
-def m4c_vocabulary(texts: Iterable[str], answers: Iterable[str], most: int) -> tuple[PreTrainedTokenizerFast, int]:
-    """The commonest words of answers, then those that other text repeats; and how many ids an answer may use."""
+def m4c_vocabulary(texts: Iterable[str], answers: Iterable[str], most: int) -> tuple[TokenizersBackend, int]:
+    """Choose M4C's words: the commonest of the answers, then those that other text repeats.
+
+    Args:
+        texts: the training questions and scene text.
+        answers: the training answers.
+        most: how many of the answers' words to keep.
+
+    Returns:
+        The tokenizer, and how many of its first ids an answer may use.
+    """
     written, read = (Counter(word for text in part for word in normalize(text).split()) for part in (answers, texts))
-    first = dict.fromkeys([*CONTROL_TOKENS, *(word for word, _ in written.most_common(most))])
-    return word_tokenizer([*first, *sorted(word for word, count in read.items() if count > 1)]), len(first)
+    first = dict.fromkeys([*SPECIAL_TOKENS, *(word for word, _ in written.most_common(most))])
+    return whole_word_tokenizer([*first, *sorted(word for word, count in read.items() if count > 1)]), len(first)
 
 
 class M4CProcessor(VQAProcessor):
     """A label below `answer_vocab_size` is a word of the vocabulary. The labels from there on are the scene's words.
 
     Args:
+        tokenizer: from `m4c_vocabulary`.
+        answer_vocab_size: how many of its first ids an answer may use.
+        needs: the fields of `SceneNeeds`; a config's `scene_needs()` gives them.
         max_scene_words: further words are left out.
+        max_regions: of more regions, the most confident are kept.
+        format_version: of the checkpoint that it is loaded from.
     """
 
     model_input_names = ["input_ids", "attention_mask", "scene_ids", "scene_phoc", "scene_boxes"]  # noqa: RUF012
 
     def __init__(
         self,
-        tokenizer: PreTrainedTokenizerFast,
-        answer_vocab_size: int = len(CONTROL_TOKENS),
+        tokenizer: TokenizersBackend,
+        answer_vocab_size: int = len(SPECIAL_TOKENS),
         needs: dict[str, Any] | None = None,
         max_scene_words: int = 512,
         max_regions: int = 100,
@@ -67,17 +83,19 @@ class M4CProcessor(VQAProcessor):
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:
-        return {word: index for word, index in self.tokenizer.get_vocab().items() if word not in CONTROL_TOKENS}
+        return {word: index for word, index in self.tokenizer.get_vocab().items() if word not in SPECIAL_TOKENS}
 
     def _ids(self, words: list[str]) -> np.ndarray:
         unknown = self.tokenizer.unk_token_id
         return np.array([self._vocabulary.get(word, unknown) for word in words], dtype=np.int64)
 
     def words_cut(self, scene: Scene) -> int:
+        """Return how many of the scene's last words are past `max_scene_words`."""
         return max(0, len(scene.words) - self.max_scene_words)
 
-    def length(self, question: str, scene: Scene) -> int:
-        return super().length(question, scene) + sum(map(len, scene.texts)) // 5
+    def without_text_limit(self) -> Self:
+        """Return a processor that cuts no scene text."""
+        return self.replace(max_scene_words=sys.maxsize)
 
     def _targets(self, answer: list[str], spellings: list[str]) -> Example:
         size, end = self.answer_vocab_size, self.tokenizer.eos_token_id
@@ -89,6 +107,7 @@ class M4CProcessor(VQAProcessor):
         return {"labels": np.array([*path, end]), "start_ids": np.array(starts or [end])}
 
     def encode(self, question: str, scene: Scene, answer: str | None) -> Example:
+        """Return the text's tensors for one example. See `VQAProcessor.encode`."""
         words = scene.words[: self.max_scene_words]
         spellings, ids = [normalize(word.text) for word in words], self._ids(question_words(question))
         example = {
@@ -103,10 +122,11 @@ class M4CProcessor(VQAProcessor):
         return example if answer is None else example | self._targets(normalize(answer).split(), spellings)
 
     def to_answer(self, prediction: Prediction, scene: Scene) -> Answer:
+        """Turn one item of `model.predict` into an answer, with the spelling and boxes of `scene`."""
         size = self.answer_vocab_size
         spellings = [
             self.tokenizer.convert_ids_to_tokens(index) if index < size else scene.words[index - size].text
             for index in prediction.ids
         ]
         copied = [scene.words[index - size] for index in prediction.ids if index >= size]
-        return Answer(" ".join(spellings), prediction.score, scene.boxes_of(copied))
+        return Answer(" ".join(spellings), prediction.score, scene.boxes_of(copied), copied_words=len(copied))

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..core.scene import Regions, Scene
-from .base import Example
 from .generative import ViConsFormerProcessor
+from .padding import Example
 
 SENTINELS = tuple(f"<extra_id_{index}>" for index in range(64))
 _MASKED_SHARE, _MEAN_SPAN = 0.15, 3
@@ -21,7 +21,7 @@ def _composition(total: int, parts: int, rng: Random) -> np.ndarray:
 
 
 def masked_spans(length: int, rng: Random) -> list[tuple[int, int]]:
-    """Where each span starts and ends. No two touch."""
+    """Return where each masked span of `length` tokens starts and ends. No two touch."""
     masked = max(1, round(_MASKED_SHARE * length))
     sizes = _composition(masked, min(max(1, round(masked / _MEAN_SPAN)), len(SENTINELS)), rng)
     gaps = _composition(length - masked + 2, len(sizes) + 1, rng)[:-1]  # one too many before and after
@@ -47,6 +47,7 @@ def layout_example(processor: ViConsFormerProcessor, scene: Scene, rng: Random) 
         "input_ids": ids,
         "attention_mask": np.ones_like(ids),
         "labels": np.array([*target, end]),
+        "target_ids": np.array([*target, end]),
         "copied": np.isin(ids, processor.tokenizer.convert_tokens_to_ids(SENTINELS)),
     }
 
@@ -57,7 +58,7 @@ def split_ocr_example(processor: ViConsFormerProcessor, scene: Scene, rng: Rando
     given = words[: rng.randrange(len(words))]
     start = scene.replace(
         texts=[word.text for word in given],
-        boxes=scene.boxes_of(given),
+        boxes=scene.boxes_of(given) if scene.has_boxes else None,
         scores=None,
         features=None if scene.features is None else scene.features[[word.source for word in given]],
         line_ids=[0] * len(given),  # one line keeps their order
@@ -70,11 +71,18 @@ OBJECTIVES = {"layout": layout_example, "split_ocr": split_ocr_example}
 
 
 class PretrainingCollator:
-    """Takes rows with a `scene` that has words, and a `seed`."""
+    """Turns rows with a `scene` that has words, and a `seed`, into a batch for pre-training.
+
+    Args:
+        processor: the model's.
+        objective: one of `OBJECTIVES`.
+    """
 
     def __init__(self, processor: Any, objective: str) -> None:
         self.processor, self.make = processor, OBJECTIVES[objective]
 
     def __call__(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-        examples = [self.make(self.processor, row["scene"], Random(row["seed"])) for row in rows]
+        """Return the torch tensors of `rows`. Of a document, the page with the most words is taken."""
+        pages = [max(row["scene"].pages, key=lambda page: len(page.words)) for row in rows]
+        examples = [self.make(self.processor, page, Random(row["seed"])) for page, row in zip(pages, rows, strict=True)]
         return dict(self.processor.pad(examples, "pt"))

@@ -64,5 +64,5 @@ class _FromEncoder:
 
 @lru_cache(maxsize=2)
 def open_token_vectors(source: str) -> Any:
-    """A function from a question to its (tokens, `size`) vectors."""
+    """Open an `.npz` file or a Hub encoder, as a function from a question to its (tokens, `size`) vectors."""
     return _FromFile(source) if source.lower().endswith(".npz") else _FromEncoder(source)

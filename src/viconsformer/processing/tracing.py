@@ -6,44 +6,52 @@ from ..core.alignment import align
 from ..core.answer import Prediction
 from ..core.scene import Word
 from ..core.text import normalize
-from .subwords import Speller
+from .subwords import WordTokenizer
 
 
-def _respelt(written: str, word: Word, lower_case: bool) -> str | None:
-    """`written` in the picture's spelling, if it is that word give or take some punctuation or a label."""
+def _as_in_picture(generated: str, word: Word, lower_case: bool) -> str | None:
+    """`generated` in the picture's spelling, if it is that word give or take some punctuation or a label."""
     plain = normalize(word.text, lower_case)
-    if written == plain:
+    if generated == plain:
         return word.text
-    if len(plain) != len(word.text):
+    if not generated or len(plain) != len(word.text):
         return None
-    if (start := plain.find(written)) >= 0:
-        end = start + len(written)
-        cuts_word = (start and plain[start - 1 : start + 1].isalpha()) or (
-            end < len(plain) and plain[end - 1 : end + 1].isalpha()
-        )
-        return None if cuts_word else word.text[start:end]
-    before, found, after = written.partition(plain)
+    if (start := plain.find(generated)) >= 0:
+        end = start + len(generated)
+        cuts_start = start > 0 and plain[start - 1 : start + 1].isalpha()
+        cuts_end = end < len(plain) and plain[end - 1 : end + 1].isalpha()
+        return None if cuts_start or cuts_end else word.text[start:end]
+    before, found, after = generated.partition(plain)
     return before + word.text + after if found and not any(map(str.isalnum, before + after)) else None
 
 
 def trace_answer(
-    prediction: Prediction, scene_ids: list[int], word_ids: list[int], words: Sequence[Word], speller: Speller
+    prediction: Prediction, scene_ids: list[int], word_ids: list[int], words: Sequence[Word], tokenizer: WordTokenizer
 ) -> tuple[str, list[Word]]:
-    """Spell the answer, with copied words as the picture has them, and list those words."""
-    positions = align(prediction.ids, scene_ids, prediction.doubt)
-    spellings, traced = [], []
-    for start, end in speller.word_spans(prediction.ids):
+    """Decode an answer, with its copied words spelt as the picture has them.
+
+    Args:
+        prediction: the generated tokens.
+        scene_ids: the scene's subwords.
+        word_ids: for each of those, its word's index in `words`.
+        words: the scene's words.
+        tokenizer: that both were encoded with.
+
+    Returns:
+        The answer's text, and the words of the picture that it copies.
+    """
+    positions = align(prediction.ids, scene_ids, prediction.alignment_costs)
+    spellings, copied = [], []
+    for start, end in tokenizer.word_spans(prediction.ids):
         ids = prediction.ids[start:end]
-        spelling = written = speller.backend.decode(ids).strip()
+        spelling = tokenizer.decode_word(ids)
         for index in dict.fromkeys(word_ids[position] for position in positions[start:end] if position >= 0):
             word = words[index]
             # Equal ids also cover a word with letters that the tokenizer does not know.
-            found = (
-                word.text if speller.word(word.text) == ids else written and _respelt(written, word, speller.lower_case)
-            )
-            if found:
-                spelling = found
-                traced.append(word)
+            is_whole_word = tokenizer.encode_word(word.text) == ids
+            if in_picture := word.text if is_whole_word else _as_in_picture(spelling, word, tokenizer.lower_case):
+                spelling = in_picture
+                copied.append(word)
                 break
         spellings.append(spelling)
-    return " ".join(filter(None, spellings)), traced
+    return " ".join(filter(None, spellings)), copied

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..core.needs import SceneNeeds
-from ..models.common.base import VQAConfig
+from ..models.common.configuration import VQAConfig
 from ..models.common.generative import DEFAULT_BACKBONE
 from .schema import Recipe
 

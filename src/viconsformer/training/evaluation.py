@@ -10,12 +10,13 @@ from ..core.errors import InputError
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
-from ..inference.answering import judged
 from ..inference.calibration import fit_calibration
+from ..inference.choosing import apply_thresholds
 from ..metrics import score_questions
 from ..metrics.scores import question_scores
-from ..models.common.base import VQAConfig
-from ..processing.base import IGNORED, VQAProcessor
+from ..models.common.configuration import VQAConfig
+from ..processing.base import VQAProcessor
+from ..processing.padding import IGNORED
 
 QuestionRows = Iterable[Question | Mapping[str, Any]]
 
@@ -78,7 +79,7 @@ def calibrate_scores(config: VQAConfig, answers: Sequence[Answer], questions: Se
     scores = question_scores([answer.text for answer in answers], references, "fair", "best")
     is_right = [exact_match == 1 for exact_match, _ in scores]
     config.calibration = fit_calibration([answer.score for answer in answers], is_right)
-    return [judged(answer, config) for answer in answers]
+    return [apply_thresholds(answer, config) for answer in answers]
 
 
 class AnswerMetrics:

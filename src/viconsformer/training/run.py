@@ -14,8 +14,9 @@ from ..hub.uploading import upload
 from ..inference.calibration import UNCALIBRATED
 from ..inference.checkpoints import load_checkpoint
 from ..metrics import format_scores
-from ..models.common.backbone import T5_FAMILY, add_sentinels
+from ..models.common.backbone import T5_FAMILY
 from ..models.common.base import VQAModel
+from ..models.common.vocabulary import add_sentinels
 from ..processing.base import VQAProcessor
 from ..processing.checks import check_data
 from ..processing.classification import PATProcessor
@@ -106,12 +107,12 @@ def _prepare_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcess
     with refusing_bad_settings():
         model, processor = start_model(recipe, splits)
         if recipe.objective == "layout":
-            processor = processor.replace(tokenizer=add_sentinels(model.backbone, processor.tokenizer))
+            processor = processor.replace(tokenizer=add_sentinels(model, processor.tokenizer))
     model.set_fast(recipe.fast)
     if isinstance(processor, ViConsFormerProcessor):
         # Room for twice the longest training answer, and no more: an untrained model generates until it is stopped.
         answers = {question.answers[0] for question in splits.train}
-        longest = max(len(processor.speller.text(answer)) for answer in answers)
+        longest = max(len(processor.word_tokenizer.encode(answer)) for answer in answers)
         least = model.generation_config.max_new_tokens if recipe.model else _LEAST_NEW_TOKENS
         model.generation_config.update(**{"max_new_tokens": max(least or 0, 2 * longest)} | recipe.generation)
     return model, processor

@@ -18,8 +18,8 @@ from ..core.scene_set import SceneSet
 from ..inference.answering import answer_data_set
 from ..inference.calibration import UNCALIBRATED
 from ..models.common.backbone import T5_FAMILY
-from ..processing.base import IGNORED
 from ..processing.collation import VQACollator
+from ..processing.padding import IGNORED
 from .evaluation import QuestionRows, as_questions, calibrate_scores, evaluation_metrics
 from .micro_batches import count_micro_batches, split_rows
 from .schema import DEFAULT_DEVICE_BATCH_TOKENS

@@ -9,7 +9,19 @@ STARTERS = (DEFAULT_MODEL, "starter-pat")
 
 
 def starter_path(name: str = DEFAULT_MODEL) -> Path:
-    """The folder of a starter checkpoint, for `from_pretrained`."""
+    """Find one of the checkpoints that come with the package.
+
+    Args:
+        name: `starter`, which reads text, or `starter-pat`, which answers from objects.
+
+    Returns:
+        Its folder, for `from_pretrained`.
+
+    Example:
+        >>> from viconsformer import starter_path
+        >>> (starter_path() / "config.json").is_file()
+        True
+    """
     if name not in STARTERS:
         raise InputError(f"there is no starter named {name!r}. Give one of: {', '.join(STARTERS)}.")
     return Path(__file__).parents[1] / "checkpoints" / name

@@ -8,14 +8,15 @@ from torch.nn.functional import pad
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from ...layers.dropout import cheapen_dropout
-from ..common.fused import Fused, Text, join
+from ...layers.embeddings import required
+from ..common.fused import Fused, join
 from ..common.generative import GenerativeVQAModel
-from ..common.terms import needed
 from .patches import PatchesConfig
 
 
 class Blip2VQAConfig(PatchesConfig):
-    """
+    """BLIP-2's settings, besides those of `PatchesConfig`.
+
     Args:
         num_queries: positions that the picture takes.
         qformer_size: the Q-Former's width, with a head for each 64.
@@ -32,6 +33,8 @@ class Blip2VQAConfig(PatchesConfig):
 
 
 class Blip2ForTextVQA(GenerativeVQAModel):
+    """BLIP-2 (Li et al., 2023), with the scene text in its prompt."""
+
     config_class = Blip2VQAConfig
     _supports_sdpa = False
 
@@ -68,15 +71,17 @@ class Blip2ForTextVQA(GenerativeVQAModel):
             super()._init_weights(module)
 
     def train(self, mode: bool = True) -> Self:
+        """Set the training `mode`, and keep a frozen backbone frozen."""
         # Loading replaces the weights with trainable ones, and then sets the mode.
         if self.config.freeze_backbone:
             self.backbone.requires_grad_(False)
         return super().train(mode)
 
-    def _summary(self, count: int, inputs: dict[str, Tensor]) -> Tensor:
+    def _summary(self, count: int, region_features: Tensor | None, region_mask: Tensor | None) -> Tensor:
         patches, mask = self.queries.weight.new_zeros(count, 0, 1), torch.zeros(count, 0, device=self.device)
         if self.config.region_feature_size:
-            patches, mask = needed(inputs, "region_features").to(patches.dtype), needed(inputs, "region_mask")
+            patches = required(region_features, "region_features").to(patches.dtype)
+            mask = required(region_mask, "region_mask")
         # A blank patch is always there, so that a picture without any does not attend to padding.
         return self.qformer(
             query_embeds=self.queries.weight.expand(count, -1, -1),
@@ -84,8 +89,16 @@ class Blip2ForTextVQA(GenerativeVQAModel):
             encoder_attention_mask=pad(mask.long(), (1, 0), value=1),
         ).last_hidden_state
 
-    def fuse(self, input_ids: Tensor, attention_mask: Tensor, scene_word_ids: Tensor, **inputs: Tensor) -> Fused:
-        """[queries; question </s> scene text </s>]"""
-        text = Text.split(self.backbone.shared(input_ids), attention_mask, scene_word_ids)
-        picture = Fused.of_vectors(self.projection(self._summary(len(input_ids), inputs)))
-        return join(picture, text.question, text.divider, text.scene, text.end)
+    def fuse(
+        self,
+        input_ids: Tensor | None,
+        attention_mask: Tensor | None = None,
+        scene_word_ids: Tensor | None = None,
+        scene_boxes: Tensor | None = None,
+        region_mask: Tensor | None = None,
+        region_features: Tensor | None = None,
+    ) -> Fused:
+        """Return [queries; question </s> scene text </s>]. The patches come as `region_features`."""
+        text = self.embed_text(input_ids, attention_mask, scene_word_ids)
+        summary = self._summary(len(text.eos.mask), region_features, region_mask)
+        return join(Fused.of_vectors(self.projection(summary)), text.question, text.divider, text.scene, text.eos)

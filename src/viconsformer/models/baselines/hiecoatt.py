@@ -1,25 +1,28 @@
 """Hierarchical co-attention: the picture against the question's words, phrases and sentence."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
 from ...layers.dropout import CheapDropout
 from ...layers.masks import masked_softmax
-from ...layers.packing import RealTokens
 from ...layers.question import LSTMEncoder, NgramEncoder
-from ..common.classification import ClassificationConfig, ClassificationVQAModel
+from ...layers.unpadding import Tokens
+from ..common.classification import ClassificationVQAModel
+from ..common.configuration import ClassificationConfig
 from ..common.regions import RegionEmbedding
 
 
 class HieCoAttConfig(ClassificationConfig):
+    """The fields of `ClassificationConfig`, and the rate of `dropout` throughout."""
+
     model_type = "hiecoatt"
 
     dropout: float = 0.5
 
 
 class ParallelCoAttention(nn.Module):
+    """Attention to the words and to the regions at once, through their affinity. Both are `size` wide."""
+
     def __init__(self, size: int, dropout: float) -> None:
         super().__init__()
         self.affinity, self.vision, self.language = (nn.Linear(size, size, bias=False) for _ in range(3))
@@ -27,7 +30,7 @@ class ParallelCoAttention(nn.Module):
         self.dropout = CheapDropout(dropout)
 
     def forward(self, language: Tensor, word_mask: Tensor, vision: Tensor, region_mask: Tensor) -> tuple[Tensor, ...]:
-        """The (batch, size) sum of both pooled sides, and the weights on regions and on words."""
+        """Return the (batch, size) sum of both pooled sides, and the weights on regions and on words."""
         affinity = (language @ self.affinity(vision).mT).tanh() * (word_mask[:, :, None] & region_mask[:, None])
         words, regions = self.language(language), self.vision(vision)
         word_scores = self.language_score(self.dropout((words + affinity @ regions).tanh()))
@@ -40,6 +43,8 @@ class ParallelCoAttention(nn.Module):
 
 
 class HieCoAttForVQA(ClassificationVQAModel):
+    """Hierarchical question-image co-attention (Lu et al., 2016), in its parallel form."""
+
     config_class = HieCoAttConfig
     fused_widths = 2
 
@@ -56,18 +61,20 @@ class HieCoAttForVQA(ClassificationVQAModel):
         self.post_init()
 
     def levels(self, words: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the question as words, as phrases and as a sentence, each (batch, length, hidden)."""
         words = self.dropout(self.word_projection(words).tanh())
         phrases = self.dropout(torch.stack(self.phrases.ngrams(words, mask)).amax(dim=0).tanh())
         return words, phrases, self.sentence(phrases, mask)
 
-    def fuse(self, words: Tensor, word_mask: Tensor, **regions: Any) -> tuple[Tensor, Tensor, Tensor]:
-        real = RealTokens(regions.pop("mask"), self.is_fast)
-        vision = real.put(self.dropout(self.regions(real, **regions).tanh()))
-        fused: list[Tensor] = []
-        maps = []
+    def fuse(self, words: Tensor, word_mask: Tensor, vision: Tokens) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the vector to classify, and any weights on regions and words. See `ClassificationVQAModel.fuse`."""
+        regions = vision.with_states(self.dropout(vision.states.tanh())).padded()
+        fused = None
+        region_weights, word_weights = [], []
         for level, attention, head in zip(self.levels(words, word_mask), self.attentions, self.heads, strict=True):
-            pooled, *weights = attention(level, word_mask, vision, real.mask)
-            fused = [head(self.dropout(torch.cat([pooled, *fused], dim=-1))).tanh()]
-            maps.append(weights)
-        on_regions, on_words = (torch.stack(each).mean(dim=0) for each in zip(*maps, strict=True))
-        return self.dropout(fused[0]), on_regions, on_words
+            pooled, on_regions, on_words = attention(level, word_mask, regions, vision.mask)
+            with_level_below = pooled if fused is None else torch.cat([pooled, fused], dim=-1)
+            fused = head(self.dropout(with_level_below)).tanh()
+            region_weights.append(on_regions)
+            word_weights.append(on_words)
+        return self.dropout(fused), torch.stack(region_weights).mean(dim=0), torch.stack(word_weights).mean(dim=0)

@@ -3,18 +3,22 @@
 from torch import Tensor
 from transformers import PreTrainedModel
 
+from ...layers.embeddings import required
 from ...layers.spatial import BoxTables
-from ..common.fused import Fused, Text, join
+from ..common.fused import Fused, join
 from ..common.generative import GenerativeVQAModel
-from ..common.terms import needed
 from .patches import PatchesConfig, PatchProjection
 
 
 class LaTrConfig(PatchesConfig):
+    """The same fields as `PatchesConfig`."""
+
     model_type = "latr"
 
 
 class LaTrForTextVQA(GenerativeVQAModel):
+    """The layout-aware transformer (Biten et al., 2022)."""
+
     config_class = LaTrConfig
 
     def __init__(self, config: LaTrConfig, backbone: PreTrainedModel | None = None) -> None:
@@ -24,13 +28,20 @@ class LaTrForTextVQA(GenerativeVQAModel):
         self.post_init()
 
     def _placed(self, part: Fused, boxes: Tensor) -> Fused:
-        return part._replace(embeddings=part.embeddings + self.config.embedding_scale * self.positions(boxes))
+        return part.with_embeddings(part.embeddings + self.config.embedding_scale * self.positions(boxes))
 
-    def fuse(self, input_ids: Tensor, attention_mask: Tensor, scene_word_ids: Tensor, **inputs: Tensor) -> Fused:
-        """[patches; scene text </s>; question </s>]"""
-        text, boxes = (
-            Text.split(self.backbone.shared(input_ids), attention_mask, scene_word_ids),
-            needed(inputs, "scene_boxes"),
-        )
-        scene = self._placed(text.scene, boxes), self._placed(text.divider, boxes.new_ones(1, 1, 4))
-        return join(*self.patches(inputs), *scene, text.question, text.end)
+    def fuse(
+        self,
+        input_ids: Tensor | None,
+        attention_mask: Tensor | None = None,
+        scene_word_ids: Tensor | None = None,
+        scene_boxes: Tensor | None = None,
+        region_mask: Tensor | None = None,
+        region_features: Tensor | None = None,
+    ) -> Fused:
+        """Return [patches; scene text </s>; question </s>]. The patches come as `region_features`."""
+        text = self.embed_text(input_ids, attention_mask, scene_word_ids)
+        boxes = required(scene_boxes, "scene_boxes")
+        scene = self._placed(text.scene, boxes)
+        divider = self._placed(text.divider, boxes.new_ones(1, 1, 4))
+        return join(*self.patches(region_features, region_mask), scene, divider, text.question, text.eos)

@@ -1,32 +1,37 @@
 """An LSTM's reading of the question, times the mean region."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from ...layers.dropout import CheapDropout
 from ...layers.masks import group_mean
-from ...layers.packing import RealTokens
 from ...layers.question import LSTMEncoder
-from ..common.classification import ClassificationConfig, ClassificationVQAModel
+from ...layers.unpadding import Tokens
+from ..common.classification import ClassificationVQAModel
+from ..common.configuration import ClassificationConfig
 from ..common.regions import RegionEmbedding
 
 _LAYERS = 2
 
 
 class LSTMConfig(ClassificationConfig):
+    """The fields of `ClassificationConfig`, and the rate of `dropout` around the fusion."""
+
     model_type = "lstm"
 
     dropout: float = 0.5
 
 
 class BiLSTMConfig(LSTMConfig):
+    """The same fields as `LSTMConfig`."""
+
     model_type = "bilstm"
 
 
 class LSTMForVQA(ClassificationVQAModel):
+    """The classic baseline: an LSTM's last states, multiplied by the mean region."""
+
     config_class = LSTMConfig
     fused_widths = 2
     directions = 1
@@ -43,15 +48,18 @@ class LSTMForVQA(ClassificationVQAModel):
         self.dropout = CheapDropout(config.dropout)
         self.post_init()
 
-    def fuse(self, words: Tensor, word_mask: Tensor, **regions: Any) -> tuple[Tensor, None, None]:
-        real = RealTokens(regions.pop("mask"), self.is_fast)
-        language = torch.cat(self.question.read(words, word_mask)[1:], dim=-1)
-        mean = group_mean(real.put(self.regions(real, **regions)), real.mask[:, None])[:, 0]
-        vision = normalize(mean.float(), dim=-1).to(language.dtype)
-        fused = self.language_output(self.dropout(language)).tanh() * self.vision_output(self.dropout(vision)).tanh()
+    def fuse(self, words: Tensor, word_mask: Tensor, vision: Tokens) -> tuple[Tensor, None, None]:
+        """Return the vector to classify, and any weights on regions and words. See `ClassificationVQAModel.fuse`."""
+        _, last_hidden, last_cell = self.question.run(words, word_mask)
+        language = torch.cat([last_hidden, last_cell], dim=-1)
+        mean = group_mean(vision.padded(), vision.mask[:, None])[:, 0]
+        picture = normalize(mean.float(), dim=-1).to(language.dtype)
+        fused = self.language_output(self.dropout(language)).tanh() * self.vision_output(self.dropout(picture)).tanh()
         return self.dropout(fused), None, None
 
 
 class BiLSTMForVQA(LSTMForVQA):
+    """`LSTMForVQA`, reading the question in both directions."""
+
     config_class = BiLSTMConfig
     directions = 2

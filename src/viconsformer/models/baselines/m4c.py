@@ -2,32 +2,35 @@
 
 from collections.abc import Iterable, Mapping
 from math import log
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid, normalize, one_hot, pad
 from transformers.modeling_outputs import MaskedLMOutput
+from transformers.utils import can_return_tuple
 
 from ...core.answer import Prediction
 from ...core.errors import InputError
 from ...layers.attention import AttentionBlock
 from ...layers.dropout import CheapDropout
-from ...layers.embeddings import start_from_vectors
-from ...layers.packing import RealTokens
-from ...processing.base import IGNORED
+from ...layers.embeddings import NormedProjections, required, start_from_vectors
+from ...layers.unpadding import Tokens
 from ...processing.m4c import PHOC_SIZE, M4CProcessor, m4c_vocabulary
-from ...processing.tokenizers import CONTROL_TOKENS
-from ..common.base import VQAConfig, VQAModel, per_label
-from ..common.terms import Terms
+from ...processing.padding import IGNORED
+from ...processing.tokenizers import SPECIAL_TOKENS
+from ..common.base import VQAModel
+from ..common.configuration import VQAConfig
+from ..common.losses import per_label
 
 _QUESTION_POSITIONS = 64
 _NEVER = -1e4
 
 
 class M4CConfig(VQAConfig):
-    """
+    """M4C's settings, besides those of `VQAConfig` and the sizes of its transformer.
+
     Args:
         vocab_size: words of questions and scenes.
         answer_vocab_size: the first so many of them can be written without being in the picture.
@@ -58,7 +61,18 @@ class M4CConfig(VQAConfig):
         super().__post_init__(**kwargs)
 
 
+class _Encoding(NamedTuple):
+    """The inputs after every layer. They never see the answer, so they are worked out once."""
+
+    contexts: list[Tensor]  # each layer's input, (batch, length, hidden), with the scene's words first
+    mask: Tensor  # (batch, length)
+    scene: Tensor  # (batch, scene words, hidden), before the first layer
+    keys: Tensor  # (batch, scene words, hidden), which the answer points at
+
+
 class M4CForTextVQA(VQAModel):
+    """The multimodal multi-copy mesh (Hu et al., 2020)."""
+
     config_class = M4CConfig
     processor_class = M4CProcessor
     supports_gradient_checkpointing = True
@@ -70,9 +84,11 @@ class M4CForTextVQA(VQAModel):
         sizes = size, config.num_attention_heads, config.intermediate_size, config.dropout
         self.words, self.positions = nn.Embedding(config.vocab_size, size), nn.Embedding(_QUESTION_POSITIONS, size)
         self.question_layers = nn.ModuleList(AttentionBlock(*sizes) for _ in range(config.question_layers))
-        self.region_terms = Terms(size, features=config.region_feature_size, boxes=4 * config.use_region_boxes)
+        self.region_terms = NormedProjections(
+            size, features=config.region_feature_size, boxes=4 * config.use_region_boxes
+        )
         self.word_vectors = nn.Embedding(config.vocab_size, config.word_vector_size)
-        self.scene_terms = Terms(
+        self.scene_terms = NormedProjections(
             size, features=config.word_vector_size + PHOC_SIZE + config.scene_feature_size, boxes=4
         )
         self.steps, self.sources = nn.Embedding(config.answer_steps, size), nn.Embedding(2, size)
@@ -107,95 +123,132 @@ class M4CForTextVQA(VQAModel):
             tokenizer, config.answer_vocab_size, config.scene_needs(), **processor_settings or {}
         )
 
-    def extended(self, processor: M4CProcessor, *_: Any) -> tuple[Self, M4CProcessor]:
+    def with_vocabulary_of(self, processor: M4CProcessor, *_: Any) -> tuple[Self, M4CProcessor]:
         """Fine-tuning keeps the vocabulary. New words can still be copied."""
         return self, processor
 
     def get_input_embeddings(self) -> nn.Embedding:
+        """Return the table of the question's words."""
         return self.words
 
     def _embed_question(self, ids: Tensor, mask: Tensor) -> Tensor:
         places = torch.arange(ids.shape[1], device=ids.device).clamp(max=_QUESTION_POSITIONS - 1)
-        real = RealTokens(mask, self.is_fast)
-        states = self.dropout(self.question_norm(real.take(self.words(ids) + self.positions(places))))
+        question = self.tokens(self.words(ids) + self.positions(places), mask)
+        question = question.with_states(self.dropout(self.question_norm(question.states)))
         for layer in self.question_layers:
-            states = layer(states, real, states, real)
-        return real.put(states)
+            question = layer(question, question)
+        return question.padded()
 
-    def read(self, input_ids: Tensor, attention_mask: Tensor, scene_ids: Tensor, **inputs: Tensor) -> dict[str, Any]:
-        """Run the inputs, which never see the answer, through every layer once."""
-        parts = [self.word_vectors(scene_ids.clamp(min=0)), inputs["scene_phoc"]]
-        parts += [inputs["scene_features"]] if self.config.scene_feature_size else []
+    def encode(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        scene_ids: Tensor,
+        scene_phoc: Tensor,
+        scene_boxes: Tensor,
+        scene_features: Tensor | None = None,
+        region_mask: Tensor | None = None,
+        region_features: Tensor | None = None,
+        region_boxes: Tensor | None = None,
+    ) -> _Encoding:
+        """Run the processor's tensors through every layer, and return what `score` takes."""
+        parts = [self.word_vectors(scene_ids.clamp(min=0)), scene_phoc]
+        if self.config.scene_feature_size:
+            parts.append(required(scene_features, "scene_features"))
         features = torch.cat([normalize(part.float(), dim=-1) for part in parts], dim=-1)
-        scene = self.dropout(self.scene_terms({"features": features, "boxes": inputs["scene_boxes"]}))
-        sequence, masks = (
-            [scene, self._embed_question(input_ids, attention_mask.bool())],
-            [scene_ids >= 0, attention_mask.bool()],
-        )
+        scene = self.scene_terms.embed("features", features) + self.scene_terms.embed("boxes", scene_boxes)
+        scene = self.dropout(scene)
+        sequence = [scene, self._embed_question(input_ids, attention_mask)]
+        masks = [scene_ids >= 0, attention_mask.bool()]
         if self.region_terms:
-            regions = {name: inputs[f"region_{name}"] for name in self.region_terms}
-            regions |= {"features": normalize(regions["features"], dim=-1)} if "features" in regions else {}
-            sequence.append(self.dropout(self.region_terms(regions)))
-            masks.append(inputs["region_mask"].bool())
-        real = RealTokens(torch.cat(masks, dim=1), self.is_fast)
-        states, contexts = real.take(torch.cat(sequence, dim=1)), []
+            unit_features = None if region_features is None else normalize(region_features, dim=-1)
+            appearance = self.region_terms.embed("features", unit_features)
+            sequence.append(self.dropout(appearance + self.region_terms.embed("boxes", region_boxes)))
+            masks.append(required(region_mask, "region_mask").bool())
+        tokens, contexts = self.tokens(torch.cat(sequence, dim=1), torch.cat(masks, dim=1)), []
         for layer in self.layers:
-            contexts.append(real.put(states))
-            states = layer(states, real, states, real)
-        keys = self.key(real.put(states)[:, : scene.shape[1]])
-        return {"contexts": contexts, "mask": real.mask, "scene": scene, "keys": keys}
+            contexts.append(tokens.padded())
+            tokens = layer(tokens, tokens)
+        return _Encoding(contexts, tokens.mask, scene, keys=self.key(tokens.padded()[:, : scene.shape[1]]))
 
-    def score(self, previous: Tensor, contexts: list[Tensor], mask: Tensor, scene: Tensor, keys: Tensor) -> Tensor:
-        """(batch, steps, vocabulary + scene words), given the label that comes before each step."""
+    def score(self, previous: Tensor, encoding: _Encoding) -> Tensor:
+        """Return (batch, steps, vocabulary + scene words) logits, given the `previous` label before each step."""
+        contexts, mask, scene, keys = encoding
         size, count = self.config.answer_vocab_size, previous.shape[1]
-        copies, places = previous >= size, torch.arange(count, device=previous.device)
+        is_copy, places = previous >= size, torch.arange(count, device=previous.device)
         known = self.vocabulary_norm(self.classifier.weight[previous.clamp(max=size - 1)])
         copied = self.copy_norm(scene.take_along_dim((previous - size).clamp(min=0)[..., None], dim=1))
-        kinds = self.steps(places.clamp(max=self.config.answer_steps - 1)) + self.sources(copies.long())
-        states = torch.where(copies[..., None], copied, known) + self.dropout(self.step_norm(kinds))
-        steps, every = RealTokens(previous >= 0), RealTokens(pad(mask, (0, count), value=True), skip_padding=False)
-        seen = pad(places[None] <= places[:, None], (mask.shape[1], 0), value=True)
-        for layer, context in zip(self.layers, contexts, strict=True):
-            states = layer(states, steps, torch.cat([context, states], dim=1), every, seen)
+        kinds = self.steps(places.clamp(max=self.config.answer_steps - 1)) + self.sources(is_copy.long())
+        states = torch.where(is_copy[..., None], copied, known) + self.dropout(self.step_norm(kinds))
+        # Each step sees all of the inputs, and the steps up to itself.
+        context_mask = pad(mask, (0, count), value=True)
+        allowed = pad(places[None] <= places[:, None], (mask.shape[1], 0), value=True)
+        for layer, inputs in zip(self.layers, contexts, strict=True):
+            steps = Tokens.of(states, previous >= 0, skip_padding=False)
+            context = Tokens.of(torch.cat([inputs, states], dim=1), context_mask, skip_padding=False)
+            states = layer(steps, context, allowed).states
         pointed = (self.query(states) @ keys.mT * keys.shape[-1] ** -0.5).float()
         # Each score is a yes or no of its own. Starting near "no" saves the steps that would learn it.
         pointed = (pointed - 3).masked_fill(~mask[:, None, : keys.shape[1]], _NEVER)
         return torch.cat([self.classifier(states).float() - log(size), pointed], dim=-1)
 
+    @can_return_tuple
     def forward(
         self,
         input_ids: Tensor,
         labels: Tensor | None = None,
         start_ids: Tensor | None = None,
         num_items_in_batch: Tensor | int | None = None,
-        return_dict: bool | None = None,
-        **inputs: Tensor,
-    ) -> Any:
-        """Take what the processor makes. `start_ids` are all the right labels of the first step."""
+        **inputs: Any,
+    ) -> MaskedLMOutput:
+        """Score each step of the answer.
+
+        Args:
+            input_ids: (batch, length), the question's words.
+            labels: (batch, steps), words of the vocabulary or of the scene, padded with -100.
+            start_ids: (batch, choices), all the right labels of the first step, padded with -1.
+            num_items_in_batch: the number of labels in the whole update, which `Trainer` gives.
+            inputs: the other arguments of `encode`.
+
+        Returns:
+            The logits of `score`, and the loss if there are `labels`.
+        """
         given = torch.zeros_like(input_ids[:, :1]) if labels is None else labels
-        logits, loss = self.score(pad(given.clamp(min=0), (1, -1)), **self.read(input_ids, **inputs)), None
+        logits, loss = self.score(pad(given.clamp(min=0), (1, -1)), self.encode(input_ids, **inputs)), None
         if labels is not None:
             targets = one_hot(labels.clamp(min=0), logits.shape[-1]).float()
             if start_ids is not None:
                 targets[:, 0].scatter_(1, torch.where(start_ids < 0, labels[:, :1].clamp(min=0), start_ids), 1.0)
             losses = binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(dim=-1)
             loss = per_label((losses * (labels != IGNORED)).sum(), labels, num_items_in_batch)
-        output = MaskedLMOutput(loss=loss, logits=logits)
-        return output.to_tuple() if return_dict is False else output
+        return MaskedLMOutput(loss=loss, logits=logits)
+
+    def _decode(self, encoding: _Encoding, first_rank: int) -> list[Prediction]:
+        """Greedy search, which starts from the word that is so many places behind the likeliest."""
+        eos = self.config.eos_token_id
+        generated = torch.zeros(len(encoding.mask), 1, dtype=torch.long, device=encoding.mask.device)
+        log_probs, is_running = torch.zeros(len(generated), device=generated.device), generated[:, 0] == 0
+        while is_running.any() and generated.shape[1] <= self.config.answer_steps:
+            logits = self.score(generated, encoding)[:, -1]
+            logits[:, [index for index in range(len(SPECIAL_TOKENS)) if index != eos]] = _NEVER
+            rank = min(first_rank, logits.shape[1] - 1) if generated.shape[1] == 1 else 0
+            values, labels = (part[:, rank] for part in logits.topk(rank + 1, dim=-1))
+            labels = labels.masked_fill(~is_running | (values <= _NEVER), eos)
+            log_probs += logsigmoid(values) * is_running
+            generated = torch.cat([generated, labels[:, None]], dim=1)
+            is_running &= labels != eos
+        pairs = zip(generated[:, 1:].tolist(), log_probs.exp().tolist(), strict=True)
+        return [Prediction([index for index in ids if index != eos], probability) for ids, probability in pairs]
+
+    def predict(self, **inputs: Any) -> list[Prediction]:
+        """Take the arguments of `encode`, and return each question's answer by greedy search."""
+        return [best for (best,) in self.predict_several(1, **inputs)]
 
     @torch.inference_mode()
-    def predict(self, **inputs: Any) -> list[Prediction]:
+    def predict_several(self, count: int, **inputs: Any) -> list[list[Prediction]]:
+        """Take the arguments of `encode`, and return an answer from each of the `count` likeliest first words."""
         if unknown := [name for name, value in inputs.items() if not isinstance(value, Tensor)]:
             raise InputError(f"M4C decodes greedily, and has no option {unknown[0]}. Leave it out.")
-        memory, end = self.read(**inputs), self.config.eos_token_id
-        written = torch.zeros_like(inputs["input_ids"][:, :1])
-        totals, going = torch.zeros(len(written), device=written.device), written[:, 0] == 0
-        while going.any() and written.shape[1] <= self.config.answer_steps:
-            logits = self.score(written, **memory)[:, -1]
-            logits[:, [index for index in range(len(CONTROL_TOKENS)) if index != end]] = _NEVER
-            values, best = logits.max(dim=-1)
-            totals += logsigmoid(values) * going
-            written = torch.cat([written, best.masked_fill(~going, end)[:, None]], dim=1)
-            going &= best != end
-        pairs = zip(written[:, 1:].tolist(), totals.exp().tolist(), strict=True)
-        return [Prediction([index for index in ids if index != end], chance) for ids, chance in pairs]
+        encoding = self.encode(**inputs)
+        by_rank = [self._decode(encoding, first_rank) for first_rank in range(count)]
+        return [list(predictions) for predictions in zip(*by_rank, strict=True)]

@@ -1,14 +1,13 @@
 """MCAN: the question reads itself, and then the regions read themselves and the question's last layer."""
 
-from typing import Any
-
 from torch import Tensor, nn
 
 from ...layers.attention import Attention, AttentionBlock
-from ...layers.packing import RealTokens
 from ...layers.pooling import AttentionPooling
 from ...layers.question import LSTMEncoder
-from ..common.classification import ClassificationConfig, ClassificationVQAModel
+from ...layers.unpadding import Tokens
+from ..common.classification import ClassificationVQAModel
+from ..common.configuration import ClassificationConfig
 from ..common.regions import RegionEmbedding
 
 
@@ -24,6 +23,8 @@ class MCANConfig(ClassificationConfig):
 
 
 class MCANForVQA(ClassificationVQAModel):
+    """The modular co-attention network (Yu et al., 2019), in its encoder-decoder form."""
+
     config_class = MCANConfig
     supports_gradient_checkpointing = True
     fused_widths = 2
@@ -42,13 +43,13 @@ class MCANForVQA(ClassificationVQAModel):
         self.norm = nn.LayerNorm(2 * size)
         self.post_init()
 
-    def fuse(self, words: Tensor, word_mask: Tensor, **regions: Any) -> tuple[Tensor, Tensor, Tensor]:
-        real_words, real_regions = (RealTokens(mask, self.is_fast) for mask in (word_mask, regions.pop("mask")))
-        language, vision = real_words.take(self.question(words, word_mask)), self.regions(real_regions, **regions)
+    def fuse(self, words: Tensor, word_mask: Tensor, vision: Tokens) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the vector to classify, and any weights on regions and words. See `ClassificationVQAModel.fuse`."""
+        language = self.tokens(self.question(words, word_mask), word_mask)
         for layer in self.language_layers:
-            language = layer(language, real_words, language, real_words)
-        for own, guided in zip(self.vision_layers, self.guided_layers, strict=True):
-            vision = guided(own(vision, real_regions, vision, real_regions), real_regions, language, real_words)
-        vision, region_weights = self.vision_pooling(vision, real_regions)
-        language, word_weights = self.language_pooling(language, real_words)
-        return self.norm(self.vision_output(vision) + self.language_output(language)), region_weights, word_weights
+            language = layer(language, language)
+        for self_attention, guided_attention in zip(self.vision_layers, self.guided_layers, strict=True):
+            vision = guided_attention(self_attention(vision, vision), language)
+        picture, region_weights = self.vision_pooling(vision)
+        question, word_weights = self.language_pooling(language)
+        return self.norm(self.vision_output(picture) + self.language_output(question)), region_weights, word_weights

@@ -4,16 +4,16 @@ from typing import Any, ClassVar
 
 from torch import Tensor, nn
 
+from ...layers.embeddings import required
 from ...layers.linear import as_input
+from ..common.configuration import GenerativeConfig
 from ..common.fused import Fused
-from ..common.generative import GenerativeConfig
-from ..common.terms import needed
 
 
 class PatchesConfig(GenerativeConfig):
     """`region_feature_size` is the width of the patches. With 0, the model does not see the picture."""
 
-    fitted_fields: ClassVar = ("region_feature_size",)
+    inferred_fields: ClassVar = ("region_feature_size",)
 
     use_grid: bool = True
 
@@ -23,14 +23,16 @@ class PatchesConfig(GenerativeConfig):
 
 
 class PatchProjection(nn.Module):
+    """A linear map from the patches of `config` to its backbone's width."""
+
     def __init__(self, config: PatchesConfig) -> None:
         super().__init__()
         sizes = config.region_feature_size, config.text_config.d_model
         self.projection = nn.Linear(*sizes) if config.region_feature_size else None
 
-    def forward(self, inputs: dict[str, Tensor]) -> list[Fused]:
-        """The picture's part of the fused sequence, if it has one."""
+    def forward(self, region_features: Tensor | None, region_mask: Tensor | None) -> list[Fused]:
+        """Return the picture's part of the fused sequence, or no part if the model does not see the picture."""
         if self.projection is None:
             return []
-        patches = self.projection(as_input(needed(inputs, "region_features"), self.projection))
-        return [Fused.of_vectors(patches, needed(inputs, "region_mask"))]
+        patches = self.projection(as_input(required(region_features, "region_features"), self.projection))
+        return [Fused.of_vectors(patches, required(region_mask, "region_mask"))]

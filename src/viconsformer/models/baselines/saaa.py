@@ -1,16 +1,15 @@
 """Show, Ask, Attend and Answer: two glimpses of the picture, led by an LSTM's reading of the question."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from ...layers.dropout import CheapDropout
 from ...layers.masks import masked_softmax
-from ...layers.packing import RealTokens
 from ...layers.question import LSTMEncoder
-from ..common.classification import ClassificationConfig, ClassificationVQAModel
+from ...layers.unpadding import Tokens
+from ..common.classification import ClassificationVQAModel
+from ..common.configuration import ClassificationConfig
 from ..common.regions import RegionEmbedding
 
 
@@ -24,6 +23,8 @@ class SAAAConfig(ClassificationConfig):
 
 
 class SAAAForVQA(ClassificationVQAModel):
+    """Show, Ask, Attend and Answer (Kazemi and Elqursh, 2017)."""
+
     config_class = SAAAConfig
     fused_widths = 2
 
@@ -44,14 +45,14 @@ class SAAAForVQA(ClassificationVQAModel):
             nn.init.xavier_uniform_(module.weight)
 
     def attend(self, question: Tensor, vision: Tensor, mask: Tensor) -> Tensor:
-        """(batch, glimpses, regions)"""
+        """Return the (batch, glimpses, regions) weights of each glimpse."""
         keys = self.vision_key(self.dropout(vision)) + self.question_key(self.dropout(question))[:, None]
         return masked_softmax(self.glimpse(self.dropout(keys.relu())).mT, mask[:, None])
 
-    def fuse(self, words: Tensor, word_mask: Tensor, **regions: Any) -> tuple[Tensor, Tensor, None]:
-        real = RealTokens(regions.pop("mask"), self.is_fast)
-        _, _, question = self.question.read(self.dropout(words).tanh(), word_mask)
-        vision = real.put(normalize(self.regions(real, **regions), dim=-1)).to(question.dtype)
-        maps = self.attend(question, vision, real.mask)
-        fused = self.head(self.dropout(torch.cat([(maps @ vision).flatten(1), question], dim=-1)))
+    def fuse(self, words: Tensor, word_mask: Tensor, vision: Tokens) -> tuple[Tensor, Tensor, None]:
+        """Return the vector to classify, and any weights on regions and words. See `ClassificationVQAModel.fuse`."""
+        _, _, question = self.question.run(self.dropout(words).tanh(), word_mask)
+        regions = vision.with_states(normalize(vision.states, dim=-1)).padded().to(question.dtype)
+        maps = self.attend(question, regions, vision.mask)
+        fused = self.head(self.dropout(torch.cat([(maps @ regions).flatten(1), question], dim=-1)))
         return self.dropout(fused.relu()), maps.mean(dim=1), None

@@ -1,103 +1,86 @@
-"""What every model and config shares."""
+"""What every model shares."""
 
-import filecmp
-import shutil
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
-from transformers import PreTrainedConfig, PreTrainedModel
-from transformers.utils import SAFE_WEIGHTS_NAME
+from transformers import PreTrainedModel
 
 from ...core.answer import Prediction
 from ...core.errors import InputError
-from ...core.needs import SceneNeeds
-from ...extractors.engines import can_run
-from ...hub.cards import CARD_NAME, Card
-from ...hub.pushing import push_saved, save_and_push
-from ...hub.stub import AUTO_MAP, write_stub
-from ...layers.int8 import Int8Linear
-from ...processing.base import IGNORED, VQAProcessor
-from ...utils.files import write_text
-from ...utils.versions import CHECKPOINT_FORMAT, check_format
+from ...decoding.paths import fast_paths_are_on
+from ...hub.cards import Card
+from ...hub.pushing import save_and_push
+from ...layers.unpadding import Tokens
+from ...processing.base import VQAProcessor
+from .configuration import VQAConfig
+from .migrations import RENAMED_WEIGHTS, rename_weights
+from .publishing import card_of, push_model
 
-_PROBES = 8
-
-
-class VQAConfig(PreTrainedConfig):
-    """
-    Args:
-        region_feature_size: the width of a region's features; 0 to read none.
-        use_region_labels: read the objects' labels.
-        use_region_boxes: read the objects' boxes.
-        use_grid: read a scene's grid in place of its regions.
-        calibration: what turns the model's probability into an answer's score. `train` fits it on dev.
-        min_score: an answer with a lower score is declined, and left empty.
-        starting_weights: sums of a few new layers before training, to tell a model that has had none.
-    """
-
-    # What `train` takes from the data, unless the recipe states it.
-    fitted_fields: ClassVar[tuple[str, ...]] = ("region_feature_size", "scene_feature_size")
-
-    format_version: int = CHECKPOINT_FORMAT
-    region_feature_size: int = 0
-    use_region_labels: bool = False
-    use_region_boxes: bool = False
-    use_grid: bool = False
-    use_patches: bool = False
-    patch_feature_size: int = 0
-    calibration: list[float] | tuple[float, float] = (1.0, 0.0)
-    min_score: float = 0.0
-    starting_weights: dict[str, float] | None = None
-
-    def __post_init__(self, **kwargs: Any) -> None:
-        check_format("checkpoint", self.format_version, CHECKPOINT_FORMAT)
-        heads = getattr(self, "num_attention_heads", 0)
-        if heads and self.hidden_size % heads:
-            raise InputError(f"hidden_size is {self.hidden_size}. Give a multiple of {heads} heads.")
-        super().__post_init__(**kwargs)
-
-    def save_pretrained(self, save_directory: str | Path, **options: Any) -> None:
-        self.auto_map = AUTO_MAP
-        write_stub(Path(save_directory))
-        super().save_pretrained(save_directory, **options)
-
-    def scene_needs(self) -> dict[str, Any]:
-        """The `needs` of this model's processor."""
-        needs = asdict(SceneNeeds(text=hasattr(self, "scene_feature_size")))
-        return {name: getattr(self, name, default) for name, default in needs.items()}
+_PROBES = 8  # how many weights `mark_untrained` remembers
 
 
 class VQAModel(PreTrainedModel):
+    """The base of every model in this package.
+
+    Attributes:
+        processor_class: the processor that makes its inputs.
+        backbone_families: the `model_type`s of the pretrained models that it can start from.
+        unquantized_layers: the names of the linear layers that int8 would spoil.
+    """
+
     processor_class: ClassVar[type[VQAProcessor]]
+    backbone_families: ClassVar[tuple[str, ...]] = ()
+    unquantized_layers: ClassVar[tuple[str, ...]] = ()
     accepts_loss_kwargs = True
     fast: bool | None = None
+    has_int8_weights = False
 
-    @property
-    def is_fast(self) -> bool:
-        return self.device.type == "cpu" if self.fast is None else self.fast
+    def __init__(self, config: VQAConfig) -> None:
+        super().__init__(config)
+        if config.use_patches and not config.patch_feature_size:
+            raise InputError(
+                "use_patches needs the patches' width. Set patch_feature_size, or give scenes with a grid."
+            )
+        self.register_load_state_dict_pre_hook(rename_weights)
 
     def set_fast(self, fast: bool | None) -> Self:
-        """Turn the exact fast paths on or off. With `None` they are on for a CPU, the one device they were run on."""
+        """Turn the fast paths, which give the same results as stock transformers, on or off.
+
+        Args:
+            fast: with `None`, they are on for a CPU, the one device that they were run on.
+
+        Returns:
+            This model.
+        """
         for module in self.modules():
             if hasattr(type(module), "fast"):
                 module.fast = fast
         return self
 
+    def tokens(self, padded: Tensor, mask: Tensor) -> Tokens:
+        """Wrap (batch, length, hidden) vectors and their mask for the layers, without their padding on a fast path."""
+        return Tokens.of(padded, mask, skip_padding=fast_paths_are_on(self.fast, mask.device))
+
     def _probe(self, names: Iterable[str]) -> dict[str, float]:
         weights = dict(self.named_parameters())
-        return {name: weights[name].detach().flatten()[:64].double().sum().item() for name in names if name in weights}
+        firsts = {name: weights[name].detach().flatten()[:64] for name in names if name in weights}
+        # The sum is taken on the CPU, since Apple's GPUs have no float64.
+        return {name: values.cpu().double().sum().item() for name, values in firsts.items()}
 
     def mark_untrained(self, names: Iterable[str] | None = None) -> Self:
-        """Remember how some of these weights start, or some of all, so that `check_trained` can tell."""
+        """Remember how some of the weights of these `names`, or of all, start, so that `check_trained` can tell."""
         names = sorted(dict(self.named_parameters()) if names is None else names)
         self.config.starting_weights = self._probe(names[:: len(names) // _PROBES + 1]) or None
         return self
 
+    def mark_new_layers_untrained(self) -> Self:
+        """Call `mark_untrained` on every weight but the pretrained backbone's."""
+        return self.mark_untrained(name for name, _ in self.named_parameters() if not name.startswith("backbone."))
+
     def check_trained(self) -> None:
+        """Raise an `InputError` if the model's new layers still have their starting weights."""
         start = self.config.starting_weights
         if start and not hasattr(self, "peft_config") and self._probe(start) == start:
             raise InputError(
@@ -106,43 +89,52 @@ class VQAModel(PreTrainedModel):
             )
 
     @classmethod
-    def from_pretrained(cls, *args: Any, output_loading_info: bool = False, **kwargs: Any) -> Any:
+    def from_pretrained(cls, *args: Any, output_loading_info: bool = False, **kwargs: Any) -> Self:
+        """Load a checkpoint of any format up to this release's, from a folder or a Hub id.
+
+        Args:
+            args: the folder or Hub id.
+            output_loading_info: return transformers' report on the weights after the model.
+            kwargs: those of transformers, such as `dtype`, or fields of the config.
+
+        Returns:
+            The model, in evaluation mode.
+        """
+        kwargs["key_mapping"] = RENAMED_WEIGHTS | (kwargs.get("key_mapping") or {})
         model, report = super().from_pretrained(*args, output_loading_info=True, **kwargs)
         if report["missing_keys"]:
             model.mark_untrained(report["missing_keys"])
-        return (model, report) if output_loading_info else model
+        result: Any = (model, report) if output_loading_info else model
+        return result
 
     def save_pretrained(self, save_directory: str | Path, **options: Any) -> None:
-        if any(isinstance(module, Int8Linear) for module in self.modules()):
+        """Save the model in `save_directory`, in this release's format. `options` are those of transformers."""
+        if self.has_int8_weights:
             raise InputError("an int8 model has lost its exact weights. Save the model that it was made from.")
+        options.setdefault("save_original_format", False)  # or migrated weights would get their old names back
         save_and_push(super().save_pretrained, save_directory, options)
 
     @classmethod
     def is_variant(cls) -> bool:
-        """Whether this class is a researcher's own."""
+        """Return whether this class is a researcher's own."""
         return not cls.__module__.startswith("viconsformer.")
 
     def card(self, processor: VQAProcessor | None = None) -> Card:
-        needs = processor.scene_needs if processor else SceneNeeds(**self.config.scene_needs())
-        own = all(not size or can_run(part, needs.extractors.get(part, "")) for part, size in needs.parts.items())
-        return Card(self.config.model_type, needs, own, self.is_variant())
+        """Return the model's card, with the extractors that `processor` names."""
+        return card_of(self, processor)
 
     def push_to_hub(self, repo_id: str, processor: VQAProcessor | None = None, **options: Any) -> Any:
-        """Upload this model, and `processor` in the same commit. A new repository is private unless `private=False`."""
-        saving = {name: options.pop(name) for name in ("max_shard_size",) if name in options}
+        """Upload this model, with a card.
 
-        def save(folder: Path) -> None:
-            self.save_pretrained(folder, **saving)
-            if processor is not None:
-                processor.save_pretrained(folder)
-            # The card of the run that it came from holds only while the weights are that run's.
-            source = Path(self.name_or_path)
-            if (source / CARD_NAME).is_file() and filecmp.cmpfiles(source, folder, [SAFE_WEIGHTS_NAME], False)[0]:
-                shutil.copy(source / CARD_NAME, folder)
-            else:
-                write_text(folder / CARD_NAME, self.card(processor).text())
+        Args:
+            repo_id: such as `my-name/my-model`.
+            processor: to send in the same commit.
+            options: `private`, `token`, `commit_message` and the like. A new repository is private by default.
 
-        return push_saved(save, repo_id, **options)
+        Returns:
+            The Hub's record of the commit.
+        """
+        return push_model(self, processor, repo_id, **options)
 
     def _init_weights(self, module: nn.Module) -> None:
         # transformers guards torch's initialisers here, so that they leave loaded weights alone.
@@ -150,16 +142,9 @@ class VQAModel(PreTrainedModel):
             module.reset_parameters()  # type: ignore[operator]
 
     def predict(self, **inputs: Any) -> list[Prediction]:
-        """Answer a batch that the processor made."""
+        """Return the best answer to each question of a batch that the processor made."""
         raise NotImplementedError
 
-
-def summed_cross_entropy(logits: Tensor, labels: Tensor, smoothing: float = 0.0) -> Tensor:
-    flat = logits.flatten(0, -2).float()
-    return cross_entropy(flat, labels.flatten(), ignore_index=IGNORED, reduction="sum", label_smoothing=smoothing)
-
-
-def per_label(loss: Tensor, labels: Tensor, num_items_in_batch: Tensor | int | None) -> Tensor:
-    """Divide by the labels of the whole update, so that accumulation and more devices do not change it."""
-    count = (labels != IGNORED).sum() if num_items_in_batch is None else num_items_in_batch
-    return loss / loss.new_ones(()).mul(count).clamp(min=1)
+    def predict_several(self, count: int, **inputs: Any) -> list[list[Prediction]]:
+        """Return about `count` of the likeliest answers to each question of a batch that the processor made."""
+        raise NotImplementedError

@@ -3,19 +3,30 @@
 from typing import Any
 
 from ...core.errors import InputError
-from ..common.classification import ClassificationConfig
+from ..common.configuration import ClassificationConfig
 
 _QUESTION_ENCODERS = ("ngrams", "lstm", "none")
 
 
 class PATConfig(ClassificationConfig):
-    """The defaults are the paper's. See `ClassificationConfig` and `VQAConfig` for the inherited fields.
+    """The settings of `PATForVQA`. The defaults are the paper's.
+
+    It also has the fields of `ClassificationConfig`, such as `hidden_size` and `ensemble_size`, and of `VQAConfig`.
 
     Args:
+        num_hidden_layers: parallel attention layers.
+        num_attention_heads: in each of their blocks.
+        intermediate_size: the width inside the feed-forward layers.
+        dropout: on each block's outputs.
         question_encoder: `ngrams`, `lstm`, or `none` for a linear map of each word (table II).
         longest_ngram: the widest convolution.
         use_unigram_convolution: the convolution of width 1 (table III).
         parallel: both sides read the layer's input. Otherwise language reads the updated vision.
+
+    Example:
+        >>> from viconsformer import PATConfig
+        >>> PATConfig(question_encoder="lstm").hidden_size
+        512
     """
 
     model_type = "pat"

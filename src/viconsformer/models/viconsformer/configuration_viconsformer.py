@@ -1,24 +1,34 @@
 """ViConsFormer's settings."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from ...core.errors import InputError
-from ..common.generative import GenerativeConfig
+from ..common.configuration import GenerativeConfig
 
 
 class ViConsFormerConfig(GenerativeConfig):
-    """The defaults are the paper's equations. See `GenerativeConfig` and `VQAConfig` for the inherited fields.
+    """The settings of `ViConsFormerForTextVQA`. The defaults are the paper's equations.
+
+    It also has the fields of `GenerativeConfig`, such as `text_config` and `use_pointer`, and of `VQAConfig`.
 
     Args:
+        use_region_boxes: the objects' boxes in equation 8.
         constituent_layers: blocks in the constituent module; 0 leaves it out.
         use_attention_scores: A (table 2).
         use_constituent_scores: C (table 2).
         use_link_prior: with several blocks, each one's links are the prior of the next.
         use_scene_tokens: the scene text's subwords in equation 9 (table 3, whose other column is `use_region_labels`).
         use_layout: add each subword's typography and line. Not in the paper.
+
+    Example:
+        >>> from viconsformer import ViConsFormerConfig
+        >>> config = ViConsFormerConfig(text_config={"d_model": 128}, use_constituent_scores=False)
+        >>> config.text_config.model_type
+        't5'
     """
 
     model_type = "viconsformer"
+    reads_patches: ClassVar[bool] = True
 
     use_region_boxes: bool = True
     constituent_layers: int = 1

@@ -6,15 +6,13 @@ from typing import Any
 from torch import Tensor
 from transformers.modeling_outputs import BaseModelOutput
 
-from ..layers.packing import Packing, cheapest_rows, even_rows
+from .packing import Packing, cheapest_rows, even_rows
 
-# UMT5 and LongT5 have position biases and masks of their own.
-PLAIN_T5 = ("t5", "mt5")
 _ANSWERS_IN_A_ROW = 8
 
 
 def encode_packed(t5: Any, embeddings: Tensor, mask: Tensor) -> Tensor:
-    """The encoder's (batch, length, hidden) states."""
+    """Return the (batch, length, hidden) states that the encoder of `t5` gives to `embeddings` under `mask`."""
     # Against its linear layers' work on a token, attention to one more position costs about this much less.
     rows = cheapest_rows(mask.sum(dim=1).tolist(), t5.config.d_model + t5.config.d_ff // 2)
     if len(rows) == len(mask):
@@ -26,7 +24,18 @@ def encode_packed(t5: Any, embeddings: Tensor, mask: Tensor) -> Tensor:
 
 
 def decode_packed(t5: Any, memory: Tensor, memory_mask: Tensor, inputs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-    """The decoder's logits and last states for `inputs`, which are zero outside `mask`."""
+    """Run the decoder on whole answers, as in training.
+
+    Args:
+        t5: a stock T5 or mT5.
+        memory: (batch, length, hidden), the encoder's states.
+        memory_mask: (batch, length), true at their real positions.
+        inputs: (batch, steps), the decoder's input.
+        mask: (batch, steps), true at the steps that are wanted.
+
+    Returns:
+        The (batch, steps, vocabulary) logits and the (batch, steps, hidden) last states, both zero outside `mask`.
+    """
     # A position of the memory passes through two of a layer's matrices, and one of the answer through about 14.
     work = memory_mask.sum(dim=1) + 7 * mask.sum(dim=1)
     rows = even_rows(work.tolist(), ceil(len(mask) / _ANSWERS_IN_A_ROW))

@@ -1,5 +1,6 @@
 """A linear map in 8-bit arithmetic, on x86 processors."""
 
+import platform
 import warnings
 
 import torch
@@ -12,11 +13,21 @@ _TINY = 1e-20
 
 
 def has_int8() -> bool:
-    return torch.backends.quantized.engine in ("x86", "fbgemm") and hasattr(torch, "quantize_per_channel")
+    """Return whether this is an x86 processor, and torch still has the kernels that it has marked for removal."""
+    operators = ("linear_prepack", "linear_with_input_q_dq_qweight_dq_output_fp32")
+    return (
+        platform.machine().lower() in ("x86_64", "amd64")
+        and torch.backends.quantized.engine in ("x86", "fbgemm")
+        and hasattr(torch, "quantize_per_channel")
+        and all(hasattr(torch.ops.quantized, name) for name in operators)
+    )
 
 
 class Int8Linear(nn.Module):
-    """Each row of the weights and each input vector has a scale of its own, so a result never depends on its batch."""
+    """Stands in for the `nn.Linear` that has this `weight` and `bias`.
+
+    Each row of the weights and each input vector has a scale of its own, so a result never depends on its batch.
+    """
 
     weight = None  # T5 looks here for a type to convert its input to
 
@@ -34,6 +45,7 @@ class Int8Linear(nn.Module):
         self.multiply = getattr(multiply, "_op", multiply)  # its Python wrapper takes a tenth of a decoding step
 
     def forward(self, inputs: Tensor) -> Tensor:
+        """Turn (..., inputs) into (..., outputs), in float32."""
         scales = inputs.abs().amax(dim=-1, keepdim=True).clamp_(min=_TINY)
         outputs = self.multiply((inputs / scales).float(), 1 / _INPUT_LEVELS, 128, self.packed).mul_(scales)
         return outputs if self.bias is None else outputs.add_(self.bias)

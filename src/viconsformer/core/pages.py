@@ -1,0 +1,18 @@
+"""Choosing among the pages of a document."""
+
+from .scene import Scene
+from .text import syllables
+
+
+def page_with(answer: str, scene: Scene) -> Scene:
+    """Return the page to train on: the first of those that hold the most of `answer`. A photo is its own page."""
+    if not scene.later_pages:
+        return scene
+    wanted = syllables(answer)
+
+    def match(page: Scene) -> tuple[bool, int]:
+        held = syllables(" ".join(word.text for word in page.words))
+        holds_whole_answer = f" {' '.join(wanted)} " in f" {' '.join(held)} "
+        return holds_whole_answer, len(set(wanted).intersection(held))
+
+    return max(scene.pages, key=match)
