@@ -135,6 +135,14 @@ def test_a_read_only_store_is_used_and_not_written_to(cli, data, tmp_path, monke
     assert (store.stat().st_mtime_ns, sorted(store.iterdir())) == before
 
 
+def test_a_store_goes_on_with_the_ocr_that_it_began_with(cli, data, tmp_path, monkeypatch, widths_read):
+    cli("extract", data, "--output", tmp_path / "store")
+    monkeypatch.setitem(DEFAULT_EXTRACTORS, "text", "a later release")
+    add_photo(data, 60)
+    cli("extract", data, "--output", tmp_path / "store")
+    assert len(widths_read) == len(load_scenes(tmp_path / "store")) == 9
+
+
 def test_a_mistyped_extractor_leaves_no_store_in_the_way(cli, data, tmp_path, widths_read):
     (tmp_path / "no model").mkdir()
     cli("extract", data, "--output", tmp_path / "store", "--regions", tmp_path / "no model", status=1)

@@ -22,29 +22,44 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--device", help="cpu or cuda:N (default: a GPU if there is one)")
 
 
-def run(arguments: Namespace) -> None:
-    """Run the command with its parsed `arguments`."""
-    from ..data.extraction import extract
-    from ..data.readers.pictures import list_pictures, locate_pictures
+def _chosen_extractors(arguments: Namespace) -> dict[str, str]:
+    from ..data.store import FeatureStore, is_store
+    from ..extractors.engines import can_run
     from ..extractors.reader import DEFAULT_EXTRACTORS, extractors_for
 
-    if not re.fullmatch(r"cpu|cuda(:\d+)?", arguments.device or "cpu"):
-        raise InputError(f"--device is {arguments.device!r}. Give cpu, cuda or cuda:N.")
-    pictures = list_pictures(locate_pictures(arguments.images))
-    if not pictures:
-        raise InputError(f"{arguments.images}: no pictures. Give a folder or a zip file that holds some.")
-    asked = {"text": None if arguments.no_text else "", "regions": arguments.regions, "grid": arguments.grid}
-    extractors = {part: name or DEFAULT_EXTRACTORS[part] for part, name in asked.items() if name is not None}
-    extractors = {part: str(Path(name).resolve()) if Path(name).is_dir() else name for part, name in extractors.items()}
-    if arguments.model or extractors.keys() - {"text"}:
+    # An option without a value gives "", which stands for the default extractor.
+    vision = {part: getattr(arguments, part) for part in ("regions", "grid") if getattr(arguments, part) is not None}
+    if arguments.model or vision:
         quieten_transformers()
     if arguments.model:
         from ..inference.saved_needs import saved_needs
 
-        if asked != {"text": "", "regions": None, "grid": None}:
+        if vision or arguments.no_text:
             raise InputError("--model chooses the extractors. Leave out --regions, --grid and --no_text.")
-        extractors = extractors_for(saved_needs(arguments.model))
+        return extractors_for(saved_needs(arguments.model))
+    extractors = {}
+    if not arguments.no_text:
+        # A store goes on with the release of the OCR that it began with, so that all its features are alike.
+        stored = FeatureStore(arguments.output).extractors.get("text", "") if is_store(arguments.output) else ""
+        extractors["text"] = stored if can_run("text", stored) else DEFAULT_EXTRACTORS["text"]
+    for part, given in vision.items():
+        name = given or DEFAULT_EXTRACTORS[part]
+        extractors[part] = str(Path(name).resolve()) if Path(name).is_dir() else name
+    return extractors
+
+
+def run(arguments: Namespace) -> None:
+    """Run the command with its parsed `arguments`."""
+    from ..data.extraction import extract
+    from ..data.readers.pictures import list_pictures, locate_pictures
+
+    if not re.fullmatch(r"cpu|cuda(:\d+)?", arguments.device or "cpu"):
+        raise InputError(f"--device is {arguments.device!r}. Give cpu, cuda or cuda:N.")
+    extractors = _chosen_extractors(arguments)
     if not extractors:
         raise InputError("nothing to extract. With --no_text, add --regions or --grid.")
+    pictures = list_pictures(locate_pictures(arguments.images))
+    if not pictures:
+        raise InputError(f"{arguments.images}: no pictures. Give a folder or a zip file that holds some.")
     store = extract(pictures, arguments.output, extractors, arguments.device)
     logger.info(f"{arguments.output} holds {len(store)} pictures.")

@@ -1,6 +1,5 @@
 """What several commands need."""
 
-import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
@@ -76,7 +75,15 @@ def generation_options(arguments: Namespace) -> dict[str, Any]:
 
 
 def answering_options(arguments: Namespace, model: Any) -> dict[str, Any]:
-    """Return the options with which `model` is to answer, from `arguments`."""
+    """Collect the options with which a model is to answer.
+
+    Args:
+        arguments: with those of `add_model_arguments`.
+        model: one that does not generate takes no search options.
+
+    Returns:
+        `min_score`, and the options of `generate` that were given.
+    """
     options = generation_options(arguments)
     if options and not model.can_generate():
         raise InputError(f"{arguments.model} has no beams or token limit to set. Leave out --{min(options)}.")
@@ -131,13 +138,6 @@ def parse_overrides(words: list[str]) -> dict[str, str]:
         else:
             raise InputError(f"{word!r} follows no --name. Write the recipe first, then --name value for each field.")
     return overrides
-
-
-def recipe_overrides(arguments: Namespace) -> dict[str, str]:
-    """Return the fields of a recipe that `arguments` set, each as it was typed."""
-    scenes = arguments.scenes and json.dumps(arguments.scenes, ensure_ascii=False)
-    given = {"data": arguments.data, "images": arguments.images, "scenes": scenes}
-    return parse_overrides(arguments.overrides) | {name: value for name, value in given.items() if value}
 
 
 def quieten_transformers() -> None:

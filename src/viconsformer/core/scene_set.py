@@ -54,7 +54,15 @@ class SceneSet(Mapping[str, Scene]):
         self._empty = Scene()
 
     def has(self, image_id: object, file_name: str = "") -> bool:
-        """Return whether any source lists the picture. The arguments are those of `find`."""
+        """Tell whether a picture is listed.
+
+        Args:
+            image_id: its id, file name or path.
+            file_name: its file, if that is listed beside the id.
+
+        Returns:
+            Whether any source has a scene for it.
+        """
         return any(index.find(image_id, file_name) is not None for _, index in self.sources)
 
     def find(self, image_id: object, file_name: str = "") -> Scene:

@@ -108,7 +108,13 @@ class Extraction:
 def extract(
     pictures: Sequence[PictureFile], path: Path, extractors: Mapping[str, str], device: str | None = None
 ) -> FeatureStore:
-    """Add the pictures that a store lacks, or that have changed since. The arguments are those of `Extraction`.
+    """Add the pictures that a store lacks, or that have changed since.
+
+    Args:
+        pictures: those that the store is to hold.
+        path: the store's folder, which need not exist yet.
+        extractors: such as `{"regions": "facebook/detr-resnet-50"}`.
+        device: where they run; by default, on a GPU if there is one.
 
     Returns:
         The store. Pictures that cannot be read are named in an `InputError`, once the rest are in it.
@@ -121,7 +127,15 @@ def extract(
 
 
 def unreadable_files_error(faults: Sequence[InputError], store: Path) -> InputError:
-    """Return the error with which filling `store` ends if some files had `faults`."""
+    """Word the end of an extraction or an import that had to skip files.
+
+    Args:
+        faults: one for each such file.
+        store: where the other files went.
+
+    Returns:
+        The error to raise.
+    """
     return InputError(
         f"{len(faults)} files could not be read. The rest are in {store}; mend these and run again."
         + list_faults(faults)

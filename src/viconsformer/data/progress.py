@@ -62,7 +62,12 @@ class Progress:
         return [Answer(record["answer"], record["score"], tuple(map(tuple, record["boxes"]))) for record in records]
 
     def write(self, part: Iterable[object], answers: Sequence[Answer]) -> None:
-        """Keep the `answers` to the questions of `part`."""
+        """Keep the answers to one part.
+
+        Args:
+            part: its questions.
+            answers: one for each.
+        """
         write_json(self._file(part), [answer.to_dict() for answer in answers])
 
     def remove(self) -> None:

@@ -101,7 +101,15 @@ class FeatureStore(Mapping[str, Scene]):
 
     @classmethod
     def open_or_create(cls, path: Path, extractors: Mapping[str, str]) -> "FeatureStore":
-        """Return the store at `path`, to add scenes that `extractors` make. See `check_can_add`."""
+        """Open a store to add to it.
+
+        Args:
+            path: a store, an empty folder, or one that is yet to be made.
+            extractors: what makes the new scenes. A store's must be the same.
+
+        Returns:
+            The store.
+        """
         if not is_store(path):
             check_can_add(path, extractors)
             write_json(path / STORE_MANIFEST, {"format_version": STORE_FORMAT, "extractors": dict(extractors)})
@@ -146,7 +154,15 @@ class FeatureStore(Mapping[str, Scene]):
         return {name: place.fingerprint for name, place in self._places.items()}
 
     def holds(self, name: str, fingerprint: str) -> bool:
-        """Return whether the picture `name` has a scene that was made from a file with this `fingerprint`."""
+        """Tell whether a picture's scene is up to date.
+
+        Args:
+            name: the picture's.
+            fingerprint: of its file as that is now.
+
+        Returns:
+            Whether the store has a scene that was made from that file.
+        """
         return name in self._places and self._places[name].fingerprint == fingerprint
 
     def add(self, scenes: list[tuple[str, str, Scene]]) -> None:

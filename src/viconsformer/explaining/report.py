@@ -66,6 +66,14 @@ def analyse(answers: Sequence[str], questions: Sequence[Question], scenes: Scene
 
 
 def report_page(title: str, analysis: dict[str, Any]) -> str:
-    """Return the HTML page, headed `title`, that shows an `analysis` from `analyse`."""
+    """Lay out a report.
+
+    Args:
+        title: its heading.
+        analysis: from `analyse`.
+
+    Returns:
+        An HTML page that loads nothing else, with all users' text escaped.
+    """
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     return Environment(autoescape=True, undefined=StrictUndefined).from_string(template).render(analysis, title=title)

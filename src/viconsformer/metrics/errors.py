@@ -18,7 +18,15 @@ def words_of(scene: Scene) -> set[str]:
 
 
 def is_in_ocr(references: Sequence[str], words: set[str]) -> bool:
-    """Return whether a picture's `words` include every word of one of the `references`."""
+    """Tell whether an answer could be copied from its picture.
+
+    Args:
+        references: the right answers.
+        words: the picture's, from `words_of`.
+
+    Returns:
+        Whether the picture has every word of some reference.
+    """
     return any(all(part in words for part in syllables(reference) if part.isalnum()) for reference in references)
 
 

@@ -76,7 +76,13 @@ def average(scores: Sequence[tuple[float, float]]) -> dict[str, float]:
 
 
 class QuestionScores:
-    """Each question's scores under both comparisons, to be averaged over any groups. The arguments are `score`'s."""
+    """Each question's scores under both comparisons, to be averaged over any groups.
+
+    Args:
+        predictions: an answer for each question.
+        references: for each, its right answer or a list of them.
+        aggregate: `best` or `mean`, as for `score`.
+    """
 
     def __init__(self, predictions: Sequence[str], references: Sequence[str | Sequence[str]], aggregate: str) -> None:
         self.count = len(predictions)

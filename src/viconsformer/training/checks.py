@@ -12,7 +12,7 @@ from transformers import Trainer, TrainingArguments
 from transformers.integrations import get_reporting_integration_callbacks
 
 from ..core.errors import InputError, located
-from ..data.readers.vectors import _file as locate_word_vectors
+from ..data.readers.vectors import locate_word_vectors
 from ..inference.checkpoints import load_checkpoint
 from ..metrics.open_ended import require_scorers
 from ..models.common.backbone import check_backbone

@@ -20,7 +20,12 @@ _ABANDONED_AFTER_SECONDS = 3600
 
 
 def check_unpacked_size(place: object, size: int) -> None:
-    """Refuse the zipped file at `place` if its unpacked `size`, in bytes, is past the limit."""
+    """Refuse a zipped file that would unpack to more than the limit.
+
+    Args:
+        place: the file, for the message.
+        size: unpacked, in bytes.
+    """
     if size > MAX_UNPACKED_BYTES:
         raise InputError(f"{place}: it unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes. Split it.")
 
@@ -114,11 +119,21 @@ def stamp(folder: Path) -> list[tuple[str, int, int]]:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Write `text` to `path` as UTF-8, through `writing`."""
+    """Write UTF-8 text, whole or not at all.
+
+    Args:
+        path: as for `writing`.
+        text: the content.
+    """
     with writing(path) as file:
         file.write(text.encode())
 
 
 def write_json(path: Path, content: Any) -> None:
-    """Write `content` to `path` as indented JSON, through `writing`."""
+    """Write indented JSON, whole or not at all.
+
+    Args:
+        path: as for `writing`.
+        content: anything that `json` can write.
+    """
     write_text(path, json.dumps(content, ensure_ascii=False, indent=2) + "\n")

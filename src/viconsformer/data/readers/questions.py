@@ -118,7 +118,15 @@ def read_question_file(path: Readable, faults: list[InputError] | None = None) -
 
 
 def find_question_file(source: str | Path, split: str | None = None) -> Readable:
-    """Return the file that `read_questions` reads for the same arguments."""
+    """Find the file of one set of questions.
+
+    Args:
+        source: a question file, a folder, a zip file or the id of a Hub data set.
+        split: `train`, `dev` or `test`, unless `source` is one question file.
+
+    Returns:
+        The file, on disk or in a zip file.
+    """
     path = locate(source)
     if is_single_file(path):
         return path

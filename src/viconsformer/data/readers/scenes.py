@@ -61,7 +61,12 @@ def read_scenes_file(path: Path, faults: list[InputError] | None = None) -> tupl
 
 
 def write_scenes_file(path: Path, scenes: Mapping[str, Scene]) -> None:
-    """Write `scenes`, by `image_id`, to a file at `path` that `load_scenes` reads."""
+    """Write a file that `load_scenes` reads.
+
+    Args:
+        path: a file there is replaced only if this package wrote it.
+        scenes: by `image_id`.
+    """
     records = ({"image_id": image_id} | scene.to_dict() for image_id, scene in scenes.items())
     write_output(path, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
 
@@ -148,7 +153,15 @@ def parts_held(scenes: SceneSet) -> set[str]:
 
 
 def missing_parts(scenes: SceneSet, needs: SceneNeeds) -> list[str]:
-    """Return the parts that a model with these `needs` reads, and that were never extracted for `scenes`."""
+    """Find the inputs of a model that were never extracted.
+
+    Args:
+        scenes: all that a job has.
+        needs: what the model reads.
+
+    Returns:
+        Some of `text`, `regions` and `grid`.
+    """
     are_stores = all(isinstance(source, FeatureStore) for source, _ in scenes.sources)
     held = parts_held(scenes)
     if not are_stores and (not held or len(scenes) < _ENOUGH_TO_TELL):

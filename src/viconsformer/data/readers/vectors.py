@@ -15,7 +15,8 @@ from ...utils.optional import require
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 
 
-def _file(source: str | Path) -> Path:
+def locate_word_vectors(source: str | Path) -> Path:
+    """Return the file of the vectors that `source` names, downloaded if that is a fastText model's Hub id."""
     from huggingface_hub import hf_hub_download
 
     if Path(source).is_file():
@@ -86,7 +87,7 @@ def load_word_vectors(source: str | Path, texts: Iterable[str]) -> dict[str, np.
         >>> {word: vector.tolist() for word, vector in vectors.items()}
         {'mèo': [1.0, 2.0]}
     """
-    path, wanted = _file(source), {run for text in texts for run in word_runs(text)}
+    path, wanted = locate_word_vectors(source), {run for text in texts for run in word_runs(text)}
     vectors: dict[str, np.ndarray] = {}
     try:
         for word, vector in _read(path, wanted):

@@ -1,4 +1,4 @@
-"""Made-up pictures of signs, price lists, book covers and parcel labels, with questions about them."""
+"""Synthetic pictures of signs, price lists, book covers and parcel labels, with questions about them."""
 
 from .corpus import Corpus
 from .data_set import make_data_set

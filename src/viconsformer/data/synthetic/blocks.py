@@ -11,6 +11,8 @@ _NARROW, _LOWER_CASE, _UPPER_CASE = 0.26, 0.49, 0.58
 
 
 class SetLine(NamedTuple):
+    """A line's words and its box on the board, with `x` and `y` at its top left corner."""
+
     words: Sequence[MarkedWord]
     x: float
     y: float
@@ -19,15 +21,26 @@ class SetLine(NamedTuple):
 
 
 class Block(NamedTuple):
+    """Lines that move together, and the size of the box around them."""
+
     lines: list[SetLine]
     width: float
     height: float
 
     def moved(self, right: float, down: float) -> list[SetLine]:
+        """Shift the lines.
+
+        Args:
+            right: by how much, in the board's units.
+            down: the same.
+
+        Returns:
+            The lines in their new places.
+        """
         return [SetLine(words, x + right, y + down, width, height) for words, x, y, width, height in self.lines]
 
     def within(self, width: float) -> "Block":
-        """Shrink to `width` if wider, partly by condensing the letters, as sign painters do."""
+        """Return the block shrunk to `width` if wider, partly by condensing the letters, as sign painters do."""
         if self.width <= width:
             return self
         across = width / self.width
@@ -37,6 +50,16 @@ class Block(NamedTuple):
 
 
 def set_line(words: Sequence[MarkedWord], height: float, stretch: float) -> Block:
+    """Estimate the room that one line takes.
+
+    Args:
+        words: its text.
+        height: of its letters.
+        stretch: their width, relative to the usual one.
+
+    Returns:
+        A block of that one line.
+    """
     text = " ".join(word.text for word in words)
     narrow = sum(map(_NARROW_LETTERS.__contains__, text))
     letter = _UPPER_CASE if text == text.upper() else _LOWER_CASE
@@ -45,7 +68,16 @@ def set_line(words: Sequence[MarkedWord], height: float, stretch: float) -> Bloc
 
 
 def stack(blocks: Sequence[Block], spacing: float, align: float) -> Block:
-    """One below another. `spacing` is in line heights; `align` runs from 0 (left) to 1 (right)."""
+    """Put blocks one below another.
+
+    Args:
+        blocks: from the top.
+        spacing: between them, in line heights.
+        align: from 0 (left) to 1 (right).
+
+    Returns:
+        One block.
+    """
     if len(blocks) == 1:
         return blocks[0]
     width = max((block.width for block in blocks), default=0.0)
@@ -60,7 +92,16 @@ def stack(blocks: Sequence[Block], spacing: float, align: float) -> Block:
 
 
 def side_by_side(blocks: Sequence[Block], width: float, align: float) -> Block:
-    """Spread over `width`, or more if they need it. `align` runs from 0 (top) to 1 (bottom)."""
+    """Put blocks in a row.
+
+    Args:
+        blocks: from the left.
+        width: over which they are spread, unless they need more.
+        align: from 0 (top) to 1 (bottom).
+
+    Returns:
+        One block.
+    """
     if len(blocks) == 1:
         return blocks[0]
     height = max(block.height for block in blocks)

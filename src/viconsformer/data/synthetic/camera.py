@@ -14,12 +14,20 @@ _SMALLEST_LINE = 7  # pixels; no reader finds less
 
 
 class Placed(NamedTuple):
+    """Where a board and its lines are in the photo."""
+
     outline: np.ndarray  # (4, 2), in pixels
     quads: np.ndarray  # (lines, 4, 2)
 
 
 class Camera:
-    """Frames one board; smaller ones can then be hung around it, seen from the same angle."""
+    """Frames one board; smaller ones can then be hung around it, seen from the same angle.
+
+    Args:
+        board: the photo's subject.
+        rng: the source of randomness.
+        close_up: the probability that the board fills the photo.
+    """
 
     def __init__(self, board: Block, rng: random.Random, close_up: float) -> None:
         self._rng = rng
@@ -57,7 +65,7 @@ class Camera:
         return corners - corners[0].min(axis=0)
 
     def hang(self, board: Block) -> Placed | None:
-        """Find a free spot for `board`, with letters smaller than the subject's, if there is one."""
+        """Return a free spot for `board`, with letters smaller than the subject's, or `None` if there is none."""
         quads = self._project(board)
         extent = quads[0].max(axis=0).tolist()
         heights = [line.height for line in board.lines]

@@ -21,7 +21,15 @@ class Corpus:
     syllables: Sequence[str] = ()
 
     def draw(self, rule: str, rng: random.Random) -> str:
-        """A text for `rule`, or "" to leave it to the grammar."""
+        """Draw one of the caller's texts.
+
+        Args:
+            rule: the grammar rule that it would stand in for, such as `title`.
+            rng: the source of randomness.
+
+        Returns:
+            The text, or "" to leave the rule to the grammar.
+        """
         texts = getattr(self, f"{rule}s", ())
         if not len(texts) or rng.random() > _SHARE:
             return ""

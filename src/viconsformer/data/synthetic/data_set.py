@@ -1,11 +1,10 @@
-"""A whole data set of made-up scenes."""
+"""A whole data set of synthetic scenes."""
 
 import random
 from collections.abc import Sequence
 
-from viconsformer.core.question import Question
-from viconsformer.core.scene import Regions, Scene
-
+from ...core.question import Question
+from ...core.scene import Regions, Scene
 from .scenes import make_up
 
 # A picture has one thing of each group: the question about it, and each label with its answer.
@@ -33,7 +32,20 @@ def make_data_set(
     clutter: bool = False,
     objects: bool = False,
 ) -> tuple[list[Question], dict[str, Scene]]:
-    """Make up `count` pictures, of each kind in turn, and questions about them. No two seeds share an id."""
+    """Generate scenes, and questions about them.
+
+    Args:
+        count: how many scenes.
+        seed: no two seeds share an id.
+        kinds: some of `KINDS`, which are taken in turn.
+        questions_each: how many are asked about a scene's text.
+        unanswerable: the share of them whose answer is not in the picture.
+        clutter: whether other text may lie around the subject.
+        objects: whether scenes get regions, and one more question about those.
+
+    Returns:
+        The questions, and the scenes by `image_id`.
+    """
     questions, scenes = [], {}
     for index in range(count):
         kind = kinds[index % len(kinds)]

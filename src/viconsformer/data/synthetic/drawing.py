@@ -1,4 +1,4 @@
-"""Drawing a made-up scene, so that the picture and the scene agree."""
+"""Drawing a synthetic scene, so that the picture and the scene agree."""
 
 import colorsys
 import random
@@ -77,7 +77,7 @@ def _draw_line(picture: "Image", text: str, quad: np.ndarray, font_path: Path, i
     length, height = (np.linalg.norm(quad[[1, 3]] - quad[0], axis=1) * _OVERSAMPLING + 1).astype(int).tolist()
     font = _font(font_path, max(16, height // 8 * 8))
     left, top, right, bottom = map(int, font.getbbox(text, anchor="ls"))
-    # Leave room for marks that this line lacks, or its letters would be taller than its neighbours'.
+    # Leave room for diacritics that this line lacks, or its letters would be taller than its neighbours'.
     top, bottom = min(top, -round(0.92 * font.size)), max(bottom, round(0.18 * font.size))
     mask = Image.new("L", (max(1, right - left), bottom - top))
     ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor="ls")
@@ -103,7 +103,16 @@ def _weather(picture: "Image", rng: random.Random) -> "Image":
 
 
 def draw(made_up: MadeUpScene, rng: random.Random, fonts: Sequence[Path] | None = None) -> "Image":
-    """Draw each line into its quad. `fonts` must have every Vietnamese letter; the default is Be Vietnam Pro."""
+    """Draw a scene, with each line in its box.
+
+    Args:
+        made_up: from `make_up`.
+        rng: the source of randomness.
+        fonts: files with every Vietnamese letter; by default, Be Vietnam Pro.
+
+    Returns:
+        An RGB picture of the scene's size.
+    """
     from PIL import ImageDraw, ImageStat
 
     scene = made_up.scene

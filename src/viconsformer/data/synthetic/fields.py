@@ -1,22 +1,31 @@
-"""The answers that a made-up picture holds."""
+"""The answers that a synthetic picture holds."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from viconsformer.core.scene import Scene
-
+from ...core.scene import Scene
 from .markup import MarkedWord
 
 
 class Field(NamedTuple):
+    """One thing that can be asked for, such as a shop's name, and where it stands."""
+
     text: str  # whole words, as they stand in the picture, in reading order
     lines: tuple[int, ...]  # indices in `Scene.texts`
     words: tuple[int, ...]  # indices in `Scene.words`
 
 
 def find_fields(scene: Scene, marked_lines: Sequence[Sequence[MarkedWord]]) -> dict[str, Field]:
-    """Gather each field's words in the scene's own reading order. `marked_lines` match `scene.texts`."""
+    """Gather each field's words in the scene's own reading order.
+
+    Args:
+        scene: the picture's text.
+        marked_lines: the words of each of `scene.texts`.
+
+    Returns:
+        The fields by name.
+    """
     words = scene.words
     members: dict[str, list[int]] = {}
     read: Counter[int] = Counter()

@@ -40,13 +40,14 @@ Alternative = list["str | _Number | _Reference | list[Alternative]"]
 
 @cache
 def read_grammar(name: str) -> dict[str, Any]:
+    """Return the content of `grammars/<name>.yaml`. It is cached, so do not change it."""
     text = (Path(__file__).parent / "grammars" / f"{name}.yaml").read_text(encoding="utf-8")
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 @cache
 def read_themes(kind: str) -> list[dict[str, str]]:
-    """All the rules for each theme, such as a trade, as many times over as its weight."""
+    """Return the rules of each theme of a `kind` of scene, such as a trade, as many times over as its weight."""
     grammar = read_grammar(kind)
     return [
         rules
@@ -86,7 +87,14 @@ def _parse(rule: str) -> list[Alternative]:
 
 
 class Writer:
-    """Expands rules for one board or question. `given` texts, and then the corpus, come before the rules."""
+    """Expands rules for one board or question.
+
+    Args:
+        rules: by name.
+        rng: the source of randomness.
+        corpus: its texts come before the rules.
+        given: fixed texts by rule, which come before both.
+    """
 
     def __init__(
         self,
@@ -99,6 +107,15 @@ class Writer:
         self._kept: dict[str, Alternative] = {}
 
     def write(self, rule: str, sticky: bool = False) -> str:
+        """Expand one rule.
+
+        Args:
+            rule: its name.
+            sticky: whether to keep to the alternative that it took the first time.
+
+        Returns:
+            The text.
+        """
         if rule in self._given:
             return self._given[rule]
         if self._corpus and (text := self._corpus.draw(rule, self._rng)):

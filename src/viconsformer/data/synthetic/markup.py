@@ -12,6 +12,8 @@ _TOKEN = re.compile(r"«\S+ |»|\s+|[^«»\s]+")
 
 
 class MarkedWord(NamedTuple):
+    """A word, and the names of the fields that it is part of."""
+
     text: str
     fields: tuple[str, ...]
 
@@ -24,6 +26,7 @@ class MarkupReader:
         self._counts: Counter[str] = Counter()
 
     def read(self, text: str) -> list[MarkedWord]:
+        """Return the words of `text`. A field that it leaves open goes on into the next text."""
         words: list[MarkedWord] = []
         after_space = True
         for token in _TOKEN.findall(text):

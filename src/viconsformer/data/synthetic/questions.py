@@ -1,12 +1,11 @@
-"""Choosing what to ask about a made-up picture."""
+"""Choosing what to ask about a synthetic picture."""
 
 import random
 from collections import Counter
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from viconsformer.core.scene import Line
-
+from ...core.scene import Line
 from .grammar import Writer, read_grammar, read_themes
 from .wordings import word_question
 
@@ -21,6 +20,8 @@ _TRIES = 12
 
 
 class Asked(NamedTuple):
+    """A question, its answer, and the type by which it is scored."""
+
     question: str
     answer: str
     type: str
@@ -38,7 +39,12 @@ def _lies_below(upper: Line, lower: Line) -> bool:
 
 
 class Asker:
-    """Asks about one picture, by the table in `fields.yaml`, and favours what it has not asked yet."""
+    """Asks about one picture, by the table in `fields.yaml`, and favours what it has not asked yet.
+
+    Args:
+        made_up: the picture.
+        rng: the source of randomness.
+    """
 
     def __init__(self, made_up: "MadeUpScene", rng: random.Random) -> None:
         self._made_up, self._rng = made_up, rng
@@ -111,6 +117,7 @@ class Asker:
         return {rule: text if rule == "noun" else recase(text.strip(",:;")) for rule, text in mentions.items()}
 
     def ask(self) -> Asked:
+        """Return a question that the picture answers."""
         while True:
             (field,) = self._rng.choices(list(self._weights), list(self._weights.values()))
             facts = self._facts[field]
@@ -121,7 +128,8 @@ class Asker:
                     self._weights[field] = max(0.01, self._weights[field] * (1 - 0.8 / len(facts)))
                     return Asked(question, fact.answer, self._table[field].get("type", field))
 
-    def ask_in_vain(self) -> Asked:
+    def ask_unanswerable(self) -> Asked:
+        """Return a question that the picture does not answer, with an empty answer."""
         if "price:2" in self._texts and self._rng.random() < _UNLISTED_SHARE:
             item = Writer(self._rng.choice(read_themes(self._made_up.kind)), self._rng).write("ware")
             if f" {item.split()[0].lower()}" not in self._picture_text:

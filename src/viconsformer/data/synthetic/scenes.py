@@ -1,14 +1,13 @@
-"""Making up a picture's text, without drawing it."""
+"""Generating a picture's text, without drawing it."""
 
 import random
 from dataclasses import dataclass
 
 import numpy as np
 
-from viconsformer.core.errors import InputError
-from viconsformer.core.scene import Scene
-from viconsformer.core.text import split_words
-
+from ...core.errors import InputError
+from ...core.scene import Scene
+from ...core.text import split_words
 from .blocks import Block
 from .camera import Camera
 from .corpus import Corpus
@@ -36,9 +35,18 @@ class MadeUpScene:
     noun: str  # what people call the subject, such as "nhà thuốc"
 
     def ask(self, rng: random.Random, count: int, unanswerable: float = 0.0) -> list[Asked]:
-        """Give `count` of (question, answer, type). The share `unanswerable` of them has the answer ""."""
+        """Generate questions about this picture.
+
+        Args:
+            rng: the source of randomness.
+            count: how many.
+            unanswerable: the share of them that have the answer "".
+
+        Returns:
+            A question, its answer and its type, for each.
+        """
         asker = Asker(self, rng)
-        return [asker.ask_in_vain() if rng.random() < unanswerable else asker.ask() for _ in range(count)]
+        return [asker.ask_unanswerable() if rng.random() < unanswerable else asker.ask() for _ in range(count)]
 
 
 def _make_board(kind: str, rng: random.Random, corpus: Corpus | None) -> tuple[Block, str]:
@@ -57,9 +65,19 @@ def _nearby(board: Block, number: int) -> list[list[MarkedWord]]:
 
 
 def make_up(kind: str, rng: random.Random, corpus: Corpus | None = None, clutter: bool = True) -> MadeUpScene:
-    """Make up one picture of a kind in `KINDS`. With `clutter`, other text may lie around its subject."""
+    """Generate one picture's text and boxes.
+
+    Args:
+        kind: one of `KINDS`.
+        rng: the source of randomness.
+        corpus: the caller's own names and phrases, to widen the built-in lists.
+        clutter: whether other text may lie around the subject.
+
+    Returns:
+        The scene, with its answers. `draw` turns it into a picture.
+    """
     if kind not in KINDS:
-        raise InputError(f"there are no made-up scenes of the kind {kind!r}. Choose from {', '.join(KINDS)}.")
+        raise InputError(f"there are no synthetic scenes of the kind {kind!r}. Choose from {', '.join(KINDS)}.")
     settings = read_grammar(kind)
     subject, noun = _make_board(kind, rng, corpus)
     camera = Camera(subject, rng, settings["close_up"])

@@ -91,7 +91,17 @@ class _Typesetter:
 
 
 def typeset(description: str, rng: random.Random, flush_left: float, aspect: float | None = None) -> Block:
-    """Set a board, margins included. It fits its text, unless `aspect` gives its width over its height."""
+    """Set a board.
+
+    Args:
+        description: in the notation above.
+        rng: the source of randomness.
+        flush_left: the probability that its text is aligned left.
+        aspect: its width over its height. Without it, the board fits its text.
+
+    Returns:
+        The board, margins included.
+    """
     setter = _Typesetter(rng, flush_left)
     descriptions = description.split("//")
     rows = [setter.row(row) for row in descriptions]

@@ -4,8 +4,7 @@ import random
 import re
 from functools import cache
 
-from viconsformer.core.errors import InputError
-
+from ...core.errors import InputError
 from .grammar import Writer, read_grammar
 
 _SPACE_BEFORE_MARK = re.compile(r" (?=[,.])")
@@ -20,8 +19,13 @@ def word_question(field: str, rng: random.Random, vague: bool = True, **mentions
     """Ask for `field`, such as "title" or "phone"; "off_topic" gives a question that is not about text.
 
     Args:
+        field: what is asked for.
+        rng: the source of randomness.
         vague: allow wordings such as "tên gì?", which mean this field only because of what the picture shows.
         mentions: what the question may quote: the subject's `noun`, or another field as `the_name`, `the_item`...
+
+    Returns:
+        The question, typed as people type them.
     """
     rules = _rules()
     if f"ask_{field}" not in rules:

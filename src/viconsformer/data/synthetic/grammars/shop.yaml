@@ -1,5 +1,5 @@
 # Shop signs. Every kind of picture has these settings:
-#   flush_left, close_up: the chances of left-aligned text, and of a photo that the board fills
+#   flush_left, close_up: the probabilities of left-aligned text, and of a photo that the board fills
 #   clutter: the sets of boards that may hang nearby
 #   may_lack, never_has: fields to ask for in vain, of this subject and of quite another
 #   themes: sets of rules, of which each board takes one

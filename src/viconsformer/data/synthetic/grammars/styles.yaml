@@ -1,4 +1,4 @@
-# Ranges of line heights, in hundredths of the board's width, and of letters on a line; chances of the rest.
+# Ranges of line heights, in hundredths of the board's width, and of letters on a line; probabilities of the rest.
 huge: {height: [8, 17], letters: [18, 34], upper_case: 0.75}
 big: {height: [5, 9], letters: [22, 44], upper_case: 0.85}
 mid: {height: [3.6, 5.6], letters: [28, 60], upper_case: 0.65}
