@@ -84,9 +84,15 @@ def test_objects_that_a_store_lacks_are_read_or_the_run_is_refused(cli, data, tm
         load_splits(recipe, tmp_path / "spare")
 
 
-def test_patches_are_asked_for_beside_regions():
+def test_patches_are_asked_for_beside_regions(data, tmp_path):
     recipe = Recipe(extract_regions=True, config={"use_patches": True})
     assert list(needs_of(recipe).parts) == ["text", "regions", "grid"]
+    cat = Regions(["cat"], [[0, 0, 1, 1]])
+    write_scenes_file(tmp_path / "s.jsonl", {str(width): Scene(["x"], regions=cat) for width in range(40, 52)})
+    shutil.rmtree(data / "photos")
+    recipe.data, recipe.scenes = str(data), [str(tmp_path / "s.jsonl")]
+    with pytest.raises(InputError, match="none of these scenes has grid"):
+        load_splits(recipe, tmp_path / "spare")
 
 
 def test_fine_tuning_learns_its_needs_without_the_weights(monkeypatch):

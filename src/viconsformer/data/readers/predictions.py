@@ -145,7 +145,15 @@ def write_predictions(path: Path, answers: Mapping[str, str]) -> None:
 
 
 def is_numbered_by_row(ids: Sequence[str], questions: Sequence[Question]) -> bool:
-    """Return whether `ids` count from 0 through `questions` that have no ids in their own file."""
+    """Tell whether a file of answers names its questions by their position.
+
+    Args:
+        ids: those of the answers.
+        questions: in the order of their file.
+
+    Returns:
+        Whether the questions have no ids of their own, and `ids` count from 0 through all of them.
+    """
     has_no_ids = all(question.id.startswith(question.content_id) for question in questions)
     return has_no_ids and set(ids) == {str(number) for number in range(len(questions))}
 
