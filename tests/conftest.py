@@ -1,4 +1,5 @@
 import os
+from functools import cache
 from threading import Thread
 
 import pytest
@@ -6,6 +7,7 @@ import torch
 from helpers import write_json
 from huggingface_hub import constants, hf_api
 from stand_in_hub import StandInHub
+from tiny_backbones import BARTS, ENCODERS
 
 from viconsformer import Regions
 from viconsformer.cli import main
@@ -30,6 +32,19 @@ def data_folder(tmp_path_factory):
             scenes[name] = scene.replace(regions=Regions(labels, [[0.1, 0.2, 0.5, 0.9]] * len(labels)))
     write_scenes_file(folder / "scenes.jsonl", scenes)
     return folder
+
+
+@pytest.fixture(scope="session")
+def backbone(tmp_path_factory):
+    """Gives the folder of a tiny encoder or BART by its name, and saves each once."""
+
+    @cache
+    def folder_of(name):
+        folder = tmp_path_factory.mktemp(name)
+        (ENCODERS | BARTS)[name](folder)
+        return folder
+
+    return folder_of
 
 
 @pytest.fixture

@@ -4,13 +4,27 @@ from functools import partial
 
 import pytest
 import torch
-from helpers import QUESTIONS, batch, read_json, run_python, scenes, tiny_m4c, tiny_pat, tiny_viconsformer, write_json
+from helpers import (
+    ANSWERS,
+    QUESTIONS,
+    batch,
+    read_json,
+    run_python,
+    scenes,
+    tiny_m4c,
+    tiny_pat,
+    tiny_viconsformer,
+    write_json,
+)
+from tiny_backbones import pat_on, viconsformer_on
 from transformers import AutoModelForVisualQuestionAnswering, AutoProcessor
 
 from viconsformer import InputError, answer
+from viconsformer.inference.answering import top_answers
 from viconsformer.inference.checkpoints import load_checkpoint
 
 FEATURES = {"scene_feature_size": 5, "region_feature_size": 6}
+PATCHES = {"use_patches": True, "patch_feature_size": 6}
 MODELS = {
     "paper": partial(tiny_viconsformer, **FEATURES, use_region_labels=True),
     "text alone": partial(tiny_viconsformer, use_region_boxes=False),
@@ -49,11 +63,27 @@ MODELS = {
     **{name: partial(tiny_pat, name) for name in ("saaa", "mcan", "hiecoatt", "lstm", "bilstm")},
     "saaa, labels": partial(tiny_pat, "saaa", use_region_labels=True, use_answer_words=True, word_vector_size=16),
 }
+MODELS |= {
+    "patches": partial(tiny_viconsformer, **FEATURES, **PATCHES, use_pointer=True),
+    "pat, patches": partial(tiny_pat, **PATCHES),
+}
+ON_BACKBONES = {
+    "bert": ("bert", partial(viconsformer_on, use_layout=True, use_region_labels=True, light_decoder_layers=3)),
+    "xlm-r, trimmed": ("xlm_roberta", partial(viconsformer_on, **FEATURES, trim_vocabulary=True)),
+    "phobert, no pointer": ("phobert", partial(viconsformer_on, use_pointer=False)),
+    "bartpho": ("bartpho", partial(viconsformer_on, use_pointer=True, use_layout=True)),
+    "mbart, trimmed": ("mbart", partial(viconsformer_on, **FEATURES, trim_vocabulary=True)),
+    "pat, phobert": ("phobert", pat_on),
+    "pat, bert, ensemble": ("bert", partial(pat_on, ensemble_size=2, trim_vocabulary=True)),
+}
 
 
-@pytest.fixture(params=MODELS)
-def pair(request):
-    return MODELS[request.param]()
+@pytest.fixture(params=[*MODELS, *ON_BACKBONES])
+def pair(request, backbone):
+    if request.param in MODELS:
+        return MODELS[request.param]()
+    name, build = ON_BACKBONES[request.param]
+    return build(backbone(name))
 
 
 def gradients(model, inputs, **options):
@@ -101,10 +131,46 @@ def test_gradient_checkpointing_gives_the_same_gradients(pair):
     model, processor = pair
     if not model.supports_gradient_checkpointing:
         pytest.skip("it has no stack of layers")
-    expected = gradients(model.train(), batch(processor))
-    model.gradient_checkpointing_enable()
-    assert model.is_gradient_checkpointing
+    calls = []
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.register_forward_pre_hook(lambda *_: calls.append(1))
+    expected, calls_without = gradients(model.train(), batch(processor)), len(calls)
+    # transformers renamed it between the releases that are supported.
+    getattr(model, "activation_checkpointing_enable", model.gradient_checkpointing_enable)()
     torch.testing.assert_close(gradients(model, batch(processor)), expected)
+    assert len(calls) > 2 * calls_without  # some layers ran again in the backward pass
+
+
+def test_an_unknown_argument_is_an_error(pair):
+    model, processor = pair
+    with pytest.raises(TypeError, match="grid_features"):
+        model(**batch(processor), grid_features=torch.zeros(4, 2, 6))
+    with pytest.raises((TypeError, ValueError), match="grid_features"):
+        model.predict(**batch(processor, labelled=False), grid_features=torch.zeros(4, 2, 6))
+
+
+def test_text_without_boxes_is_answered_alike_beside_text_with_them(pair):
+    boxed = scenes()[0]
+    mixed = [boxed, boxed.replace(texts=["Mai", "TẠP HÓA"], boxes=None)]
+    together = answer(*pair, QUESTIONS[:2], mixed)
+    (alone,) = answer(*pair, QUESTIONS[1], mixed[1])
+    assert (alone.text, alone.boxes) == (together[1].text, ())
+    assert alone.score == pytest.approx(together[1].score, rel=1e-2)
+
+
+def test_padding_to_a_multiple_changes_nothing(pair):
+    model, processor = pair
+    padded = processor(QUESTIONS, scenes(), text_target=ANSWERS, pad_to_multiple_of=8, return_tensors="pt")
+    assert {values.shape[1] % 8 for values in padded.values() if values.ndim > 1} == {0}
+    torch.testing.assert_close(model(**padded).loss, model(**batch(processor)).loss, atol=1e-4, rtol=1e-4)
+
+
+def test_the_top_answers_are_distinct_and_fall_in_score(pair):
+    for answers in top_answers(*pair, QUESTIONS[:2], scenes()[:2], top_k=3):
+        scores = [each.score for each in answers]
+        assert 1 <= len(answers) == len({each.text for each in answers}) <= 3
+        assert scores == sorted(scores, reverse=True)
 
 
 def test_bf16_is_close_to_float32(pair):
@@ -156,6 +222,7 @@ import sys, viconsformer, viconsformer.cli
 from viconsformer import Scene, score
 assert not {"torch", "transformers", "datasets"} & set(sys.modules)
 from viconsformer import PATProcessor
+from tiny_backbones import pat_on, viconsformer_on
 from transformers import AutoConfig
 print(type(AutoConfig.for_model("viconsformer")).__name__)
 """

@@ -119,7 +119,11 @@ class GenerativeConfig(VQAConfig):
         elif getattr(text, "decoder_start_token_id", None) is None:
             text.decoder_start_token_id = text.pad_token_id
         tokens = {name: getattr(text, name) for name in ("decoder_start_token_id", "pad_token_id", "eos_token_id")}
+        attention = getattr(text, "_attn_implementation", None)
         super().__post_init__(**kwargs | tokens)
+        # transformers has just cleared it, but a loaded backbone shares this config, and makes no masks without it.
+        if attention and not text._attn_implementation:
+            text._attn_implementation = attention
 
     @property
     def has_light_decoder(self) -> bool:
