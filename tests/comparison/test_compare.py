@@ -3,6 +3,7 @@ from pathlib import Path
 from statistics import mean, stdev
 
 import numpy as np
+import openpyxl
 import pytest
 import yaml
 from commands import stop
@@ -124,6 +125,18 @@ def test_only_a_table_that_we_wrote_is_replaced(cli, data_folder, tmp_path, name
     edited = (tmp_path / name).read_bytes().replace(b"oracle", b"Oracle")
     (tmp_path / name).write_bytes(edited)
     assert "changed since" in cli(*command, status=1) and (tmp_path / name).read_bytes() == edited
+
+
+def test_a_workbooks_number_is_right_in_the_pictures_spelling(cli, tmp_path):
+    (tmp_path / "data").mkdir()
+    for split in ("train", "dev"):
+        book = openpyxl.Workbook()
+        book.active.append(["id", "image", "question", "answer"])
+        book.active.append([split, f"{split}.jpg", "Số điện thoại?", 912345678])
+        book.save(tmp_path / f"data/{split}.xlsx")
+    write_json(tmp_path / "a.json", {"dev": "0912345678"})
+    study = write_study(tmp_path, [{"name": "theirs", "answers": "a.json"}])
+    assert "| theirs | 1 | 100.0 |" in cli("compare", study, "--data", tmp_path / "data", "--output", tmp_path)
 
 
 def test_control_characters_reach_neither_the_terminal_nor_latex(cli, data_folder, tmp_path):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.errors import InputError
 from ..core.question import Question
-from ..data.readers.predictions import read_predictions
+from ..data.readers.predictions import answers_to, read_predictions
+from ..data.spelling import spell_like_predictions
 from ..metrics.scores import question_scores
 from .statistics import paired_interval
 from .study import Study
@@ -16,7 +16,7 @@ _HEADINGS = ["System", "Seeds", "EM", "F1", "EM against the reference", "Note"]
 
 
 def score_files(files: list[Path], questions: list[Question], aggregate: str) -> np.ndarray:
-    """Score each question in each file of answers, as published.
+    """Score each question in each file of answers, as `viconsformer score` does for the published scores.
 
     Args:
         files: one for each seed.
@@ -26,13 +26,10 @@ def score_files(files: list[Path], questions: list[Question], aggregate: str) ->
     Returns:
         (files, questions, 2): exact match and F1, in percent.
     """
-    references = [question.answers for question in questions]
     scores = []
     for file in files:
-        by_id = read_predictions(file)
-        if missing := [question.id for question in questions if question.id not in by_id]:
-            raise InputError(f"{file}: no answer to question {missing[0]}. Give answers to this study's questions.")
-        answers = [by_id[question.id] for question in questions]
+        answers = answers_to(questions, read_predictions(file), file)
+        references = [question.answers for question in spell_like_predictions(questions, answers)]
         scores.append(question_scores(answers, references, "published", aggregate))
     return 100 * np.array(scores)
 

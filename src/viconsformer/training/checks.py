@@ -12,12 +12,12 @@ from transformers import Trainer, TrainingArguments
 from transformers.integrations import get_reporting_integration_callbacks
 
 from ..core.errors import InputError, located
+from ..data.readers.sources import is_hub_id
 from ..data.readers.vectors import locate_word_vectors
 from ..inference.checkpoints import load_checkpoint
 from ..metrics.open_ended import require_scorers
 from ..models.common.backbone import check_backbone
 from ..processing.token_vectors import open_token_vectors
-from ..utils.hub_ids import looks_like_hub_id
 from ..utils.optional import require
 from .arguments import training_arguments
 from .schema import Recipe
@@ -82,7 +82,7 @@ def repository_of(recipe: Recipe, output: Path) -> str:
 def _check_scenes_exist(recipe: Recipe) -> None:
     # With pictures to read, `scenes` may name a store that is yet to be made.
     for source in [recipe.images] if recipe.images else recipe.scenes:
-        if not (Path(source).exists() or looks_like_hub_id(source)):
+        if not (Path(source).exists() or is_hub_id(source)):
             raise InputError(f"{source}: no such file or folder. Check its name.")
 
 

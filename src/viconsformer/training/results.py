@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ..core.answer import Answer
 from ..core.question import Question
+from ..data.readers.predictions import write_predictions
 from ..inference.answering import answer_data_set
 from ..inference.checkpoints import load_checkpoint
 from ..metrics import score_questions
@@ -92,7 +93,7 @@ def save_and_score(
         write_json(draft / SCORES_NAME, scores)
         for split, result in results.items():
             ids = [question.id for question in result.questions]
-            write_json(answers_file(draft, split), dict(zip(ids, result.answers, strict=True)))
+            write_predictions(answers_file(draft, split), dict(zip(ids, result.answers, strict=True)))
         write_text(draft / RECIPE_NAME, recipe_text(recipe))
         publish_draft(place.output)
         write_card(place.output, trainer, recipe, scores)
