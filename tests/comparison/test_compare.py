@@ -139,6 +139,11 @@ def test_a_workbooks_number_is_right_in_the_pictures_spelling(cli, tmp_path):
     assert "| theirs | 1 | 100.0 |" in cli("compare", study, "--data", tmp_path / "data", "--output", tmp_path)
 
 
+def test_names_match_however_their_diacritics_were_typed(tmp_path):
+    study = load_study(str(write_study(tmp_path, [{"name": "Gốc"}], reference="Go\u0302\u0301c")))[1]
+    assert study.reference == study.rows[0].name == "Gốc"
+
+
 def test_control_characters_reach_neither_the_terminal_nor_latex(cli, data_folder, tmp_path):
     row = write_oracle(tmp_path, data_folder) | {"name": "a\x1b[2Jb", "note": "\x9b\u202e\x00"}
     printed = cli("compare", write_study(tmp_path, [row], title="\x07"), "--data", data_folder, "--output", tmp_path)

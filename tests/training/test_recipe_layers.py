@@ -48,6 +48,11 @@ def test_null_clears_a_section_and_an_empty_one_changes_nothing(write):
     assert not load_recipe("book-covers", {"augmentation": "null"}).augmentation
 
 
+def test_a_recipe_that_was_copied_from_a_web_page_is_read(write):
+    recipe = load_recipe(write("extends:\xa0quickstart\ntraining:\n\xa0\xa0max_steps:\xa05"))
+    assert recipe.training["max_steps"] == 5
+
+
 def test_numbers_are_read_as_people_mean_them():
     recipe = load_recipe("quickstart", {"seed": "010", "max_steps": "1e3", "max_grad_norm": "1.000"})
     assert [recipe.training[name] for name in ("seed", "max_steps", "max_grad_norm")] == [10, 1000, 1]

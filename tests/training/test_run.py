@@ -115,6 +115,10 @@ def test_the_devices_are_checked_before_any_picture_is_read(
     assert message in cli(*train("quickstart", data_folder, tmp_path), status=1)
 
 
+def test_a_type_to_decline_that_no_question_has_is_refused(cli, data_folder, tmp_path):
+    assert "the type 'color'" in cli(*train("vivqa-small", data_folder, tmp_path, "--decline_types", "color"), status=1)
+
+
 def test_the_card_and_the_deviations_describe_the_model_and_not_the_recipe(data_folder, tmp_path, capsys):
     questions = {text for split in ("train", "dev", "test") for text in load_questions(data_folder, split)["question"]}
     keys = {" ".join(text.lower().split()) for text in questions}

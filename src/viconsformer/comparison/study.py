@@ -1,15 +1,19 @@
 """Reading a study's YAML file."""
 
+import unicodedata
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, ValidationError, model_validator
 
 from ..core.errors import InputError, located
 from ..training.recipe import Overrides
 from ..training.yaml_files import find_yaml, parse_yaml
 
 STUDIES = Path(__file__).parent / "studies"
+
+# Some keyboards type diacritics as characters of their own. LaTeX cannot set those, and names would not match.
+_Text = Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
 
 
 class _Section(BaseModel, extra="forbid", coerce_numbers_to_str=True):
@@ -34,13 +38,13 @@ class Row(_Section):
         note: a remark for the table.
     """
 
-    name: str
+    name: _Text
     settings: dict[str, Any] = {}
     pretraining: dict[str, Any] = {}
     seeds: list[NonNegativeInt] = []
     answers: Path | None = None
-    skip: str = ""
-    note: str = ""
+    skip: _Text = ""
+    note: _Text = ""
 
     @model_validator(mode="after")
     def _check_is_trained_or_answered(self) -> Self:
@@ -61,11 +65,11 @@ class Study(_Section):
         rows: the systems.
     """
 
-    title: str = ""
+    title: _Text = ""
     recipe: str
     settings: dict[str, Any] = {}
     seeds: list[NonNegativeInt] = Field([0], min_length=1)
-    reference: str = ""
+    reference: _Text = ""
     rows: list[Row] = Field(min_length=1)
 
 

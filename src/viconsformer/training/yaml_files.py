@@ -34,7 +34,7 @@ class _Loader(yaml.SafeLoader):
         return self.construct_yaml_int(node) if node.tag.endswith("int") else self.construct_yaml_float(node)
 
     def construct_null(self, node: Any) -> dict[str, Any] | None:
-        """Tell a key with nothing under it, which says nothing, from `null`, which clears a whole section."""
+        """Tell a section with nothing under it, which changes nothing, from `null`, which clears it."""
         return None if node.value else {}
 
 
@@ -54,13 +54,15 @@ def parse_yaml(text: str) -> Any:
         Its content. A key with nothing after it holds `{}`.
     """
     try:
-        return yaml.load(text, _Loader)
+        # Text that is copied from a web page has no-break spaces, which YAML would take for letters.
+        return yaml.load(text.replace("\xa0", " "), _Loader)
     except InputError:
         raise
     except RecursionError:
         raise InputError("nested hundreds of levels deep. Check that it is the right file.") from None
     except (yaml.YAMLError, ValueError) as error:  # PyYAML lets a bad date or number through as a ValueError
-        raise InputError(f"not valid YAML. {' '.join(str(error).split())}") from error
+        reason = " ".join(str(error).split()).replace('in "<unicode string>",', "at")
+        raise InputError(f"not valid YAML. {reason}") from error
 
 
 def find_yaml(source: str, kind: str, shipped: Path, beside: Path | None = None) -> tuple[Path, str]:
