@@ -30,7 +30,9 @@ def _publishable(source: object, names: list[str], prefix: str = "") -> dict[str
 def _model_settings(model: Any, recipe: Recipe) -> dict[str, Any]:
     settings = _publishable(model.config, list(own_config_fields(type(model.config))))
     if text_config := getattr(model.config, "text_config", None):
-        names = list(recipe.config.get("text_config", ())) or list(_BACKBONE_SIZES)
+        names = list(recipe.config.get("text_config", ()))
+        if recipe.backbone or not names:
+            names += _BACKBONE_SIZES
         settings |= _publishable(text_config, names, prefix="text_config.")
     if recipe.is_generative:
         settings |= _publishable(model.generation_config, list(GENERATION_FIELDS))
