@@ -74,7 +74,7 @@ def test_label_smoothing_factor_is_the_models_own_field(name):
 
 def test_a_backbone_takes_its_own_fields_and_none_of_the_sizes_for_training_from_scratch(bert, tmp_path):
     recipe = load_recipe("book-covers", {"backbone": bert, "num_hidden_layers": "6", "hidden_dropout_prob": "0.2"})
-    assert recipe.config["text_config"] == {"num_hidden_layers": 6, "hidden_dropout_prob": 0.2}
+    assert recipe.config["text_config"] == {"dropout_rate": 0, "num_hidden_layers": 6, "hidden_dropout_prob": 0.2}
     T5Config().save_pretrained(tmp_path / "t5")
     t5 = {"backbone": str(tmp_path / "t5")}
     assert load_recipe("book-covers", t5).config["text_config"] == {"dropout_rate": 0}

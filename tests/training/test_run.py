@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 import torch
 from commands import stop, with_options
-from helpers import read_json
-from transformers import BertConfig, T5Config
+from helpers import CORPUS, read_json
+from transformers import BertConfig, BertModel, BertTokenizer, T5Config
 
 from viconsformer import load_questions
 from viconsformer.cli import main
 from viconsformer.inference import answering
+from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.training import arguments, run
 from viconsformer.training.recipe import Recipe, load_recipe
 from viconsformer.training.trainer import VQATrainer
@@ -148,3 +149,22 @@ def test_the_card_and_the_deviations_describe_the_model_and_not_the_recipe(data_
 def test_a_pretrained_encoder_gets_a_gentle_rate_by_default(text_config, stated, learning_rate, expected):
     model = SimpleNamespace(config=SimpleNamespace(text_config=text_config))
     assert run._backbone_learning_rate(Recipe(backbone_learning_rate=stated), model, learning_rate) == expected
+
+
+@pytest.mark.parametrize("recipe", ["book-covers", "vivqa-study"])
+def test_a_step_moves_a_pretrained_encoder_by_its_own_rate(data_folder, tmp_path, capsys, recipe):
+    tokenizer = BertTokenizer().train_new_from_iterator(CORPUS, 300, show_progress=False)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2, "num_hidden_layers": 2}
+    encoder = BertModel(BertConfig(vocab_size=len(tokenizer), **sizes))
+    for part in (tokenizer, encoder):
+        part.save_pretrained(tmp_path / "bert")
+    more = ["--backbone", tmp_path / "bert", "--text_config.num_hidden_layers", 1, "--warmup_steps", 0]
+    assert main(train(recipe, data_folder, tmp_path / "run", *more, "--weight_decay", 0)) == 0
+    assert "The backbone learns at 0.0001" in capsys.readouterr().err
+
+    model, _ = load_checkpoint(tmp_path / "run")
+    name = "encoder.layer.0.output.dense.weight"
+    (trained,) = [weight for key, weight in model.named_parameters() if key.endswith(name) and "backbone." in key]
+    # Adam's first step is as long as the rate.
+    assert (trained - encoder.get_parameter(name)).abs().max().item() == pytest.approx(1e-4, rel=0.05)
+    assert model.config.text_config.num_hidden_layers == 1

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..hub.cards import CARD_NAME, replace_card
+from ..models.common.backbone import dropout_fields
 from ..utils.files import write_text
 from ..utils.logging import get_logger
 from .schema import GENERATION_FIELDS, Recipe, own_config_fields
@@ -33,6 +34,8 @@ def _model_settings(model: Any, recipe: Recipe) -> dict[str, Any]:
         names = list(recipe.config.get("text_config", ()))
         if recipe.backbone or not names:
             names += _BACKBONE_SIZES
+        if "dropout_rate" in names:
+            names += dropout_fields(text_config)
         settings |= _publishable(text_config, names, prefix="text_config.")
     if recipe.is_generative:
         settings |= _publishable(model.generation_config, list(GENERATION_FIELDS))

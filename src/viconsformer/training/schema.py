@@ -103,6 +103,7 @@ _RANGES = {
     "ensemble_size": _POSITIVE,
     "hidden_size": _POSITIVE,
     "intermediate_size": _POSITIVE,
+    "light_decoder_layers": _POSITIVE,
     "longest_ngram": _POSITIVE,
     "max_new_tokens": _POSITIVE,
     "max_regions": _POSITIVE,
@@ -232,7 +233,8 @@ class Schema:
             return {}
         model_type = saved_model_type(self.backbone) if self.backbone else None
         config_class = CONFIG_MAPPING[model_type] if model_type in CONFIG_MAPPING else T5Config  # noqa: SIM401
-        return _section(TEXT_CONFIG, _field_types(config_class))
+        # `from_backbone` takes T5's name for the dropout rates of any backbone.
+        return _section(TEXT_CONFIG, _field_types(config_class) | {"dropout_rate": float})
 
     def _type_of(self, full_name: str) -> Any:
         return self._types[full_name] if full_name in self._types else self._text_config_types[full_name]
