@@ -16,5 +16,5 @@ nav:
   - Quick start: index.md
   - Bắt đầu nhanh: tieng-viet.md
   - Using: [photos.md, finetuning.md, explaining.md, hub.md, ecosystem.md]
-  - Research: [training.md, papers.md, devices.md, pictures.md, baselines.md, studies.md]
+  - Research: [training.md, backbones.md, papers.md, devices.md, pictures.md, baselines.md, studies.md]
   - Reference: [models.md, ocr.md, formats.md, results.md, speed.md, architecture.md, api.md]

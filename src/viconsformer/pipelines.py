@@ -222,7 +222,7 @@ def pipeline(model: str | Path = DEFAULT_MODEL, precision: str | None = None, **
     Returns:
         The pipeline.
 
-    Example:
+    Examples:
         >>> from viconsformer import pipeline
         >>> pipe = pipeline()
         >>> pipe("examples/shop.jpg", "Cửa hàng này tên gì?")["answer"]

@@ -155,7 +155,7 @@ def predict(
     Raises:
         InputError: for faulty input. If only some pictures cannot be read, the other answers are written first.
 
-    Example:
+    Examples:
         >>> from tempfile import TemporaryDirectory
         >>> from viconsformer.predicting import predict
         >>> with TemporaryDirectory() as folder:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from viconsformer.benchmark import measuring
 from viconsformer.benchmark.cases import BASELINE, CASES, Settings, Side
 from viconsformer.benchmark.running import load_side, make_work
 from viconsformer.benchmark.workloads import make_batches, save_random_model
@@ -14,8 +15,25 @@ def test_every_case_is_reported_with_the_baselines_answers(cli):
         (case, mode) for case in CASES for mode in ("float32", "fastest")
     ]
     assert {row["same_answers"] for row in rows if row["mode"] == "float32" and "training" not in row["case"]} == {1}
-    assert all(row["ratio"] == pytest.approx(row["baseline_seconds"] / row["seconds"]) for row in rows)
     assert 0.3 < rows[2]["acceptance"] <= 1
+
+
+def test_the_ratios_are_the_medians_of_each_rounds_times_without_the_warm_up(monkeypatch):
+    """On a made clock, ours always takes 1 s, stock 2 s, and the baseline 100 s to warm up and then 3, 9 and 4 s."""
+    now, baseline_seconds = [0.0], iter([100, 3, 9, 4])
+
+    def make_timed_work(model, case, side, device):
+        def work(batch):
+            now[0] += next(baseline_seconds) if side == BASELINE else {"ours": 1, "stock": 2}[side.name]
+            return [side.name == "ours"]
+
+        return work
+
+    monkeypatch.setattr(measuring, "make_work", make_timed_work)
+    monkeypatch.setattr(measuring, "perf_counter", lambda: now[0])
+    row, _ = measuring.benchmark(Settings(cases=("pat-answering",), rounds=3, tiny=True, memory=False))
+    assert [row[name] for name in ("ratio", "lowest_ratio", "highest_ratio", "ratio_to_stock")] == [4, 3, 9, 2]
+    assert row["same_answers"] == 0
 
 
 @pytest.mark.parametrize(("side", "shapes"), [(BASELINE, [(8, 144), (8, 20)]), (Side("stock"), [None, (8, 16)])])

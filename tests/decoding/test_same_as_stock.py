@@ -7,7 +7,9 @@ from transformers import GenerationConfig
 
 from viconsformer import answer
 from viconsformer.decoding.drafting import Drafter
+from viconsformer.decoding.paths import onednn_linear
 from viconsformer.decoding.settings import Search
+from viconsformer.inference.devices import has_native_bf16
 
 BACKBONES = {
     "tied": {},
@@ -133,3 +135,29 @@ def test_a_guess_follows_the_longest_match_and_grows_wary_after_misses():
 def test_a_pointers_choice_is_the_first_guess():
     drafter = Drafter([5, 7, 8, 6, 7, 9, 1], chosen=[2, 4, 6])
     assert (drafter.guess([]), drafter.guess([5, 8]), drafter.guess([5, 7])) == ([8, 7, 1], [7, 1], [8, 6, 7, 9, 1])
+
+
+def test_a_t5_whose_inner_names_have_changed_decodes_with_stock(monkeypatch):
+    model, processor = trained(12)
+    expected, calls = model.generate(**batch(processor)), stock_decoder_calls(model)
+    attention = type(model.backbone.decoder.block[0].layer[0].SelfAttention)
+    compute_bias = attention.compute_bias
+    monkeypatch.setattr(attention, "compute_bias", lambda *args, **kwargs: compute_bias(*args, **kwargs))
+    assert torch.equal(model.generate(**batch(processor)), expected) and calls
+
+
+def test_wide_layers_decode_without_torchs_private_operator(monkeypatch):
+    model, processor = tiny_viconsformer(text_config=TINY_T5 | {"d_model": 256, "d_ff": 512, "num_layers": 1})
+    expected = model.generate(**batch(processor))
+    monkeypatch.setattr(torch.ops, "mkldnn", object())
+    onednn_linear.cache_clear()
+    try:
+        assert onednn_linear() is None and torch.equal(model.generate(**batch(processor)), expected)
+    finally:
+        onednn_linear.cache_clear()
+
+
+def test_without_torchs_private_checks_a_cpu_has_no_bf16(monkeypatch):
+    for name in ("_is_amx_tile_supported", "_is_avx512_bf16_supported"):
+        monkeypatch.delattr(torch.cpu, name, raising=False)
+    assert has_native_bf16(torch.device("cpu")) is False

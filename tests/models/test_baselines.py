@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 import torch
 from helpers import ANSWERS, QUESTIONS, batch, lines_scene, scenes, tiny_m4c, tiny_pat, tiny_viconsformer
+from transformers.models.t5.modeling_t5 import T5Attention
 
 from viconsformer import InputError, Regions, Scene, answer
-from viconsformer.layers.spatial import CircleBias
+from viconsformer.layers.spatial import CircleBias, distance_buckets
 from viconsformer.processing.m4c import phoc
 
 BLIP2 = {"region_feature_size": 6, "qformer_size": 8, "qformer_layers": 2}
@@ -210,3 +211,8 @@ def test_vectors_of_tokens_come_from_an_encoder(tmp_path):
     expected = encoder(**tokenizer("con gì đây", return_tensors="pt")).last_hidden_state
     torch.testing.assert_close(processor("Con gì đây?", scenes()[0], return_tensors="pt")["token_vectors"], expected)
     assert answer(model, processor, QUESTIONS, scenes())[0].text
+
+
+def test_sals_buckets_are_t5s():
+    distances = torch.arange(200)
+    assert torch.equal(distance_buckets(distances), T5Attention._relative_position_bucket(distances, True, 32, 100))

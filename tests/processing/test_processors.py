@@ -108,3 +108,23 @@ def test_a_used_processor_can_go_to_a_spawned_worker(processor):
 def test_bad_input_is_refused(processor, text, scenes, message):
     with pytest.raises(InputError, match=message):
         processor(text, scenes)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected", "boxes"),
+    [
+        ("70k :", "70k", 1),
+        ("- Phở bò, tái -", "Phở bò, tái", 3),
+        (":0912-345 678,", "0912-345 678", 2),
+        ("• Răm......", "Răm", 1),
+        ("-50%", "-50%", 1),
+        ("Ai lấy miếng pho mát?", "Ai lấy miếng pho mát?", 5),
+        ("(028) Q.1.", "(028) Q.1.", 2),
+        ("Chuyện chưa kể...", "Chuyện chưa kể...", 3),
+        ("-", "-", 1),
+    ],
+)
+def test_separators_that_were_copied_at_an_answers_ends_are_left_out(line, expected, boxes):
+    _, processor = tiny_viconsformer()
+    found = processor.to_answer(Prediction(processor.word_tokenizer.encode(line), 0.5), lines_scene(line))
+    assert (found.text, len(found.boxes)) == (expected, boxes)

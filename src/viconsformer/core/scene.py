@@ -128,7 +128,7 @@ class Regions:
         width: the picture's width in pixels.
         height: the picture's height in pixels.
 
-    Example:
+    Examples:
         >>> Regions(["cat", "dog"], [[0.1, 0.2, 0.4, 0.9], [0.5, 0.1, 0.9, 0.9]])
         Regions(2, labels=('cat', 'dog'))
     """
@@ -189,7 +189,7 @@ class Scene:
         extractors: what made each part, such as `{"text": "swintextspotter", "regions": "vinvl"}`.
         later_pages: for a document, the scenes of its second and later pages. The other arguments are its first page.
 
-    Example:
+    Examples:
         >>> Scene(["Hoa Mai", "TẠP HÓA"], [[0.1, 0.3, 0.9, 0.5], [0.3, 0.1, 0.7, 0.2]])
         Scene(lines=['TẠP HÓA', 'Hoa Mai'], regions=0, grid=0)
         >>> Scene(["Hoa", "Mai", "TẠP HÓA"])

@@ -44,7 +44,7 @@ def normalize(text: str, lower_case: bool = True) -> str:
     Returns:
         The text with composed letters (NFC), single spaces, and each diacritic on its usual vowel.
 
-    Example:
+    Examples:
         >>> from viconsformer import normalize
         >>> normalize("Khánh  Hoà")
         'khánh hòa'

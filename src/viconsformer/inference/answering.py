@@ -144,7 +144,7 @@ def answer(
     Returns:
         An answer for each question, in the order given.
 
-    Example:
+    Examples:
         >>> from viconsformer import Scene, ViConsFormerForTextVQA, ViConsFormerProcessor, answer, starter_path
         >>> model = ViConsFormerForTextVQA.from_pretrained(starter_path())
         >>> processor = ViConsFormerProcessor.from_pretrained(starter_path())

@@ -51,7 +51,7 @@ def with_precision(model: Model, precision: str, read: Callable[[str], Tensor | 
     Returns:
         The same model.
 
-    Example:
+    Examples:
         >>> from viconsformer import ViConsFormerForTextVQA, starter_path, with_precision
         >>> with_precision(ViConsFormerForTextVQA.from_pretrained(starter_path()), "bf16").dtype
         torch.bfloat16

@@ -124,7 +124,7 @@ def score(
         The number of `questions`; under `published` and `fair`, the `exact_match` and `f1` in percent; and under
         `by_type`, the same for each type.
 
-    Example:
+    Examples:
         >>> from viconsformer import score
         >>> scores = score(["hoà bình", "Hoa Mai"], ["Hòa Bình", ["hoa mai", "tiệm Hoa Mai"]])
         >>> scores["published"]

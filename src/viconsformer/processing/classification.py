@@ -48,7 +48,7 @@ class PATProcessor(VQAProcessor):
         use_subwords: `tokenizer` is a pretrained encoder's.
         format_version: of the checkpoint that it is loaded from.
 
-    Example:
+    Examples:
         >>> from viconsformer import PATProcessor, Regions, Scene, starter_path
         >>> processor = PATProcessor.from_pretrained(starter_path("starter-pat"))
         >>> scene = Scene(regions=Regions(["cat"], [[0.1, 0.2, 0.6, 0.9]]))

@@ -38,7 +38,7 @@ class VQACollator:
         scenes: from `load_scenes`. For many pictures, extract them once into a store and give that: an `image` is read
             again in each process and each run.
 
-    Example:
+    Examples:
         >>> from viconsformer import ViConsFormerProcessor, VQACollator, starter_path
         >>> processor = ViConsFormerProcessor.from_pretrained(starter_path())
         >>> rows = [{"image": "examples/shop.jpg", "question": "Quán tên gì?", "answers": ["Ngân My"]}]

@@ -45,7 +45,7 @@ class ViConsFormerProcessor(VQAProcessor):
         max_regions: of more regions or patches, the most confident are kept.
         format_version: of the checkpoint that it is loaded from.
 
-    Example:
+    Examples:
         >>> from viconsformer import Scene, ViConsFormerProcessor, starter_path
         >>> processor = ViConsFormerProcessor.from_pretrained(starter_path())
         >>> scene = Scene(["Hoa Mai"], [[0.1, 0.3, 0.9, 0.5]])

@@ -1,5 +1,6 @@
 """Tracing an answer back to the words of the picture."""
 
+import re
 from collections.abc import Sequence
 
 from ..core.alignment import align
@@ -7,6 +8,26 @@ from ..core.answer import Prediction
 from ..core.scene import Word
 from ..core.text import normalize
 from .subwords import WordTokenizer
+
+# What signs put between two things, and no answer starts or ends with. A minus before a digit and an ellipsis stay.
+_SEPARATOR = r"[:;,|•·_–—]|\.{4,}"
+_LEADING_SEPARATORS = re.compile(rf"^(?:{_SEPARATOR}|-(?!\d))+")
+_TRAILING_SEPARATORS = re.compile(rf"(?:{_SEPARATOR}|-)++$")
+
+Traced = tuple[str, Word | None]  # a word of the answer, and the word of the picture that it copies
+
+
+def _without_stray_separators(answer: list[Traced]) -> list[Traced]:
+    """The OCR reads a label's colon or a list's dash as part of the line, and a model copies it along."""
+    kept = list(answer)
+    for end, separators in ((0, _LEADING_SEPARATORS), (-1, _TRAILING_SEPARATORS)):
+        while kept and kept[end][1] is not None:
+            spelling, word = kept[end]
+            if stripped := separators.sub("", spelling):
+                kept[end] = stripped, word
+                break
+            del kept[end]
+    return kept or answer
 
 
 def _as_in_picture(generated: str, word: Word, lower_case: bool) -> str | None:
@@ -41,17 +62,18 @@ def trace_answer(
         The answer's text, and the words of the picture that it copies.
     """
     positions = align(prediction.ids, scene_ids, prediction.alignment_costs)
-    spellings, copied = [], []
+    answer: list[Traced] = []
     for start, end in tokenizer.word_spans(prediction.ids):
         ids = prediction.ids[start:end]
-        spelling = tokenizer.decode_word(ids)
+        spelling, source = tokenizer.decode_word(ids), None
         for index in dict.fromkeys(word_ids[position] for position in positions[start:end] if position >= 0):
             word = words[index]
             # Equal ids also cover a word with letters that the tokenizer does not know.
             is_whole_word = tokenizer.encode_word(word.text) == ids
             if in_picture := word.text if is_whole_word else _as_in_picture(spelling, word, tokenizer.lower_case):
-                spelling = in_picture
-                copied.append(word)
+                spelling, source = in_picture, word
                 break
-        spellings.append(spelling)
-    return " ".join(filter(None, spellings)), copied
+        if spelling:
+            answer.append((spelling, source))
+    answer = _without_stray_separators(answer)
+    return " ".join(spelling for spelling, _ in answer), [word for _, word in answer if word is not None]

@@ -57,7 +57,7 @@ def load_recipe(source: str, *overrides: Overrides) -> Recipe:
     Returns:
         The recipe, with only the fields that its architecture has.
 
-    Example:
+    Examples:
         >>> load_recipe("quickstart", {"max_steps": "10"}).training["max_steps"]
         10
     """

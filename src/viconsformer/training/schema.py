@@ -117,6 +117,7 @@ _RANGES = {
     "vocab_size": _POSITIVE,
     "word_vector_size": _POSITIVE,
     "repetition_penalty": Field(gt=0),
+    "input_scale": Field(gt=0),
     "length_penalty": _ANY_SIGN,
     "max_steps": Field(ge=-1),  # `Trainer` takes -1 for "count epochs"
 }
@@ -140,6 +141,7 @@ _SET_BY_THE_RUN = {
     "tokenizer",
     "train_sampling_strategy",
     "untied_output",
+    "use_subwords",
     "use_token_vectors",
 }
 # Fields of `TrainingArguments` that a run cannot honour, and what to do instead.

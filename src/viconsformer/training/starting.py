@@ -20,9 +20,6 @@ from .splits import Splits
 
 logger = get_logger(__name__)
 
-# A recipe gives these to start a T5 from scratch. A pretrained backbone has its own.
-_SIZES_FROM_SCRATCH = ("vocab_size", "d_model", "d_kv", "d_ff", "num_heads", "num_layers", "num_decoder_layers")
-
 
 @dataclass
 class _Survey:
@@ -91,18 +88,10 @@ def _answers_are_copied(splits: Splits) -> bool:
     return True
 
 
-def _backbone_settings(recipe: Recipe, settings: dict[str, Any]) -> dict[str, Any]:
-    stated = settings.get("text_config") or {}
-    if sizes := [name for name in stated if name in _SIZES_FROM_SCRATCH]:
-        logger.info(f"Left out, as {recipe.backbone} has its own sizes: {', '.join(sizes)}.")
-    changes = {name: value for name, value in stated.items() if name not in _SIZES_FROM_SCRATCH}
-    return settings | {"text_config": changes, "trim_vocabulary": recipe.trim_vocabulary}
-
-
 def _start_generative(model_class: Any, recipe: Recipe, found: _Survey, settings: dict[str, Any]) -> tuple[Any, Any]:
     texts = [*found.questions, *dict.fromkeys(found.answers), *found.texts, *sorted(found.labels)]
     if recipe.backbone:
-        return model_class.from_backbone(recipe.backbone, texts, **_backbone_settings(recipe, settings))
+        return model_class.from_backbone(recipe.backbone, texts, trim_vocabulary=recipe.trim_vocabulary, **settings)
     return model_class.from_scratch(texts, **settings)
 
 
@@ -115,7 +104,7 @@ def _start_classifier(model_class: Any, recipe: Recipe, found: _Survey, settings
         settings = settings | {"use_answer_words": False}
     split = found.questions, found.answers, found.labels
     if recipe.backbone:
-        return model_class.from_backbone(recipe.backbone, *split, **_backbone_settings(recipe, settings))
+        return model_class.from_backbone(recipe.backbone, *split, trim_vocabulary=recipe.trim_vocabulary, **settings)
     return model_class.from_scratch(*split, vectors, **settings)
 
 

@@ -17,7 +17,7 @@ def starter_path(name: str = DEFAULT_MODEL) -> Path:
     Returns:
         Its folder, for `from_pretrained`.
 
-    Example:
+    Examples:
         >>> from viconsformer import starter_path
         >>> (starter_path() / "config.json").is_file()
         True

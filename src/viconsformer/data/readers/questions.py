@@ -181,7 +181,7 @@ def load_questions(source: str | Path, split: str | None = None, scenes: SceneSe
     Returns:
         A data set with the columns `id`, `image_id`, `question`, `answers`, `type` and `file_name`.
 
-    Example:
+    Examples:
         >>> from viconsformer import load_questions
         >>> questions = load_questions("examples/questions.csv")
         >>> questions[0]["question"], questions[0]["answers"]

@@ -120,7 +120,7 @@ def load_scenes(*sources: str | Path, faults: list[InputError] | None = None) ->
     Returns:
         A mapping from a picture's id or file name to its `Scene`.
 
-    Example:
+    Examples:
         >>> from viconsformer import load_scenes
         >>> scenes = load_scenes("examples/scenes.jsonl")
         >>> scenes["shop.jpg"].lines[2].text

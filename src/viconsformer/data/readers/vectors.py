@@ -76,7 +76,7 @@ def load_word_vectors(source: str | Path, texts: Iterable[str]) -> dict[str, np.
         A float32 vector for each of their normalised syllables that `source` has, and for each of their words of
         several syllables, such as `con_mèo`.
 
-    Example:
+    Examples:
         >>> from pathlib import Path
         >>> from tempfile import TemporaryDirectory
         >>> from viconsformer import load_word_vectors

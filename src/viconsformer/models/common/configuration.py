@@ -82,7 +82,7 @@ class GenerativeConfig(VQAConfig):
 
     Args:
         text_config: the backbone's config, or its fields. Without a `model_type`, it is a T5's.
-        untied_output: the backbone's output layer is not its embedding, as in flan-t5 and vit5-large.
+        untied_output: the decoder's output layer is not the encoder's embedding, as in flan-t5 and vit5-large.
         light_decoder_layers: the depth of the decoder that is added to a backbone which is only an encoder.
         scene_feature_size: the width of a scene text's features; 0 to read none.
         use_pointer: copy from the scene text and the question. Not in the paper.

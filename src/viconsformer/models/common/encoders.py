@@ -12,8 +12,8 @@ from transformers.modeling_outputs import BaseModelOutput
 from ...layers.windows import Windows
 from .backbone import position_limit
 
-# The light decoder's weights that are the encoder's word embeddings.
-SHARED_WEIGHTS = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
+# The weights of a T5 that have a row for each token.
+_TABLES = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
 
 
 def encode_in_windows(
@@ -47,7 +47,7 @@ def encode_in_windows(
 
 
 def share_embeddings(decoder: PreTrainedModel, embeddings: nn.Embedding) -> None:
-    """Let the light `decoder` read and score tokens with the encoder's `embeddings`."""
+    """Let the light `decoder` read and score tokens with these `embeddings`."""
     decoder.set_input_embeddings(embeddings)
     decoder.lm_head.weight = embeddings.weight
     decoder.lm_head.out_features = len(embeddings.weight)
@@ -60,10 +60,10 @@ def build_light_decoder(config: PreTrainedConfig, embeddings: nn.Embedding) -> P
 
     Args:
         config: a T5's, with no encoder layers.
-        embeddings: the encoder's word embeddings, which it shares.
+        embeddings: the word embeddings with which it reads and scores tokens.
 
     Returns:
-        The T5. The model that holds it has to declare `SHARED_WEIGHTS` as tied to `embeddings`.
+        The T5. The model that holds it has to declare `light_decoder_ties`.
     """
     config = deepcopy(config)
     config.vocab_size = 1  # its own tables are replaced, and a multilingual vocabulary's take seconds to fill
@@ -72,3 +72,11 @@ def build_light_decoder(config: PreTrainedConfig, embeddings: nn.Embedding) -> P
     decoder._tied_weights_keys, decoder.all_tied_weights_keys = {}, {}
     share_embeddings(decoder, embeddings)
     return decoder
+
+
+def light_decoder_ties(has_own_embeddings: bool) -> dict[str, str]:
+    """Return, for each of the light decoder's tables, the name of the weight that it is the same as."""
+    own, *others = (f"light_decoder.{name}" for name in _TABLES)
+    if has_own_embeddings:
+        return dict.fromkeys(others, own)
+    return dict.fromkeys([own, *others], "backbone.embeddings.word_embeddings.weight")

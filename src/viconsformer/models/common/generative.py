@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Iterable
+from copy import deepcopy
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
@@ -26,7 +28,7 @@ from .arguments import ANSWER_TENSORS, split_forward_arguments, split_inputs
 from .backbone import T5_FAMILY, build_backbone, check_family, is_untied, keep_untied, load_backbone
 from .base import VQAModel
 from .configuration import GenerativeConfig
-from .encoders import SHARED_WEIGHTS, build_light_decoder, encode_in_windows, share_embeddings
+from .encoders import build_light_decoder, encode_in_windows, light_decoder_ties, share_embeddings
 from .fused import Fused, Text
 from .losses import per_label, summed_cross_entropy
 from .outputs import FusedEncoding, TextVQAOutput
@@ -63,14 +65,13 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         super().__init__(config)
         check_family(config.text_config, self.backbone_families, config.model_type)
         self.backbone = build_backbone(config.text_config) if backbone is None else backbone
-        if config.untied_output:
-            keep_untied(self.backbone)
         self.light_decoder: Any = None
         if config.has_light_decoder:
-            self.light_decoder = build_light_decoder(config.light_decoder_config(), self.get_input_embeddings())
-            table = "backbone.embeddings.word_embeddings.weight"
-            self._tied_weights_keys = {f"light_decoder.{name}": table for name in SHARED_WEIGHTS}
-            config.tie_word_embeddings = True
+            embeddings = deepcopy(self.get_input_embeddings()) if config.untied_output else self.get_input_embeddings()
+            self.light_decoder = build_light_decoder(config.light_decoder_config(), embeddings)
+            self._declare_ties()
+        elif config.untied_output:
+            keep_untied(self.backbone)
         cheapen_dropout(self)
         self.pointer = Pointer(config.text_config.hidden_size) if config.use_pointer else None
         self.generation_config.max_new_tokens = DEFAULT_MAX_NEW_TOKENS
@@ -80,6 +81,19 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         super().post_init()
         # Tied weights are saved once. Unless they are named here, `Trainer` warns that checkpoints lack them.
         self._keys_to_ignore_on_save = set(self.all_tied_weights_keys)
+
+    def _declare_ties(self) -> None:
+        self.config.untied_output = is_untied(self)
+        self.config.tie_word_embeddings = True  # or transformers would ignore the ties below
+        self._tied_weights_keys = light_decoder_ties(has_own_embeddings=self.config.untied_output)
+        self.all_tied_weights_keys = dict(self._tied_weights_keys)
+        self._keys_to_ignore_on_save = set(self._tied_weights_keys)
+
+    def save_pretrained(self, save_directory: str | Path, **options: Any) -> None:
+        """Save the model in `save_directory`, in this release's format. `options` are those of transformers."""
+        if self.light_decoder is not None and not self.has_int8_weights:
+            self._declare_ties()  # PEFT gives a decoder in `modules_to_save` embeddings of its own, which must be kept
+        super().save_pretrained(save_directory, **options)
 
     @property
     def seq2seq(self) -> PreTrainedModel:
@@ -177,7 +191,7 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
     def set_input_embeddings(self, embeddings: nn.Embedding) -> None:
         """Replace the backbone's word embeddings."""
         self.backbone.set_input_embeddings(embeddings)
-        if self.light_decoder is not None:
+        if self.light_decoder is not None and not self.config.untied_output:
             share_embeddings(self.light_decoder, embeddings)
 
     def get_output_embeddings(self) -> nn.Module:
@@ -190,10 +204,12 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
 
     def resize_token_embeddings(self, *args: Any, **options: Any) -> nn.Embedding:
         """Resize the vocabulary as the backbone's own method does, and return the new embeddings."""
+        was_untied = is_untied(self)
         embeddings = self.backbone.resize_token_embeddings(*args, **options)
         self.config.text_config.vocab_size = len(embeddings.weight)
         if self.light_decoder is not None:
-            share_embeddings(self.light_decoder, embeddings)
+            own = self.light_decoder.resize_token_embeddings(*args, **options) if was_untied else embeddings
+            share_embeddings(self.light_decoder, own)
         return embeddings
 
     # From the inputs to the logits

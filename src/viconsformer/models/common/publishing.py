@@ -21,7 +21,8 @@ def card_of(model: Any, processor: VQAProcessor | None) -> Card:
     reads_pictures = all(
         not feature_size or can_run(part, needs.extractors.get(part, "")) for part, feature_size in needs.parts.items()
     )
-    return Card(model.config.model_type, needs, reads_pictures, model.is_variant())
+    token_vectors = getattr(processor, "token_vectors", None)
+    return Card(model.config.model_type, needs, reads_pictures, model.is_variant(), token_vectors=token_vectors)
 
 
 def push_model(model: Any, processor: VQAProcessor | None, repo_id: str, **options: Any) -> Any:

@@ -23,7 +23,7 @@ class PATConfig(ClassificationConfig):
         use_unigram_convolution: the convolution of width 1 (table III).
         parallel: both sides read the layer's input. Otherwise language reads the updated vision.
 
-    Example:
+    Examples:
         >>> from viconsformer import PATConfig
         >>> PATConfig(question_encoder="lstm").hidden_size
         512

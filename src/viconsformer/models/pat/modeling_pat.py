@@ -42,7 +42,7 @@ class PATForVQA(ClassificationVQAModel):
     Args:
         config: the model's.
 
-    Example:
+    Examples:
         >>> from viconsformer import PATForVQA, PATProcessor, Regions, Scene, starter_path
         >>> model = PATForVQA.from_pretrained(starter_path("starter-pat"))
         >>> processor = PATProcessor.from_pretrained(starter_path("starter-pat"))

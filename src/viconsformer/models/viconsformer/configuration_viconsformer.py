@@ -20,7 +20,7 @@ class ViConsFormerConfig(GenerativeConfig):
         use_scene_tokens: the scene text's subwords in equation 9 (table 3, whose other column is `use_region_labels`).
         use_layout: add each subword's typography and line. Not in the paper.
 
-    Example:
+    Examples:
         >>> from viconsformer import ViConsFormerConfig
         >>> config = ViConsFormerConfig(text_config={"d_model": 128}, use_constituent_scores=False)
         >>> config.text_config.model_type

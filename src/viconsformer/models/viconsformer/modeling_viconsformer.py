@@ -63,7 +63,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
         config: the model's.
         backbone: a pretrained model to hold. `from_backbone` gives one.
 
-    Example:
+    Examples:
         >>> from viconsformer import Scene, ViConsFormerForTextVQA, ViConsFormerProcessor, starter_path
         >>> model = ViConsFormerForTextVQA.from_pretrained(starter_path())
         >>> processor = ViConsFormerProcessor.from_pretrained(starter_path())
@@ -266,7 +266,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
         Returns:
             The logits, the loss if there are `labels`, and whatever else was asked for.
 
-        Example:
+        Examples:
             >>> from viconsformer import Scene, ViConsFormerForTextVQA, ViConsFormerProcessor, starter_path
             >>> model = ViConsFormerForTextVQA.from_pretrained(starter_path())
             >>> processor = ViConsFormerProcessor.from_pretrained(starter_path())
