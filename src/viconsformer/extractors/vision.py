@@ -89,7 +89,12 @@ class _Batched:
 
 
 class RegionDetector(_Batched):
-    """COCO labels, boxes, and the decoder's state as each object's features."""
+    """COCO labels, boxes, and the decoder's state as each object's features.
+
+    Args:
+        name: a DETR model's Hub id or folder.
+        device: where it runs.
+    """
 
     def __init__(self, name: str, device: str = "cpu") -> None:
         with _loading(name):
@@ -108,11 +113,13 @@ class RegionDetector(_Batched):
             )
 
     def prepare(self, picture: Image.Image) -> torch.Tensor:
+        """Return the (3, height, width) pixels that the detector takes of `picture`."""
         # A very long picture would shrink to nothing across.
         least = max(picture.size) // 20 + 1
         return super().prepare(picture.resize([max(side, least) for side in picture.size]))
 
     def regions(self, output: Any, row: int) -> Regions:
+        """Return the objects of one `row` of the detector's `output`, the most confident first."""
         scores, classes = output.logits[row].softmax(dim=-1)[:, :-1].max(dim=-1)  # the last class is "no object"
         kept = scores.argsort(descending=True)[: int((scores >= _LEAST_SCORE).sum())]
         centres, sizes = output.pred_boxes[row, kept].chunk(2, dim=-1)
@@ -125,7 +132,12 @@ class RegionDetector(_Batched):
 
 
 class GridEncoder(_Batched):
-    """One vector for each patch, row by row. The whole picture is squeezed in, so the cells tile it."""
+    """One vector for each patch, row by row. The whole picture is squeezed in, so the cells tile it.
+
+    Args:
+        name: a vision encoder's Hub id or folder.
+        device: where it runs.
+    """
 
     def __init__(self, name: str, device: str = "cpu") -> None:
         with _loading(name):
@@ -139,9 +151,11 @@ class GridEncoder(_Batched):
             super().__init__(getattr(model, "vision_model", model), images, device)
 
     def prepare(self, picture: Image.Image) -> torch.Tensor:
+        """Return the (3, side, side) pixels that the encoder takes of `picture`."""
         return super().prepare(picture.resize((self.side, self.side), Image.Resampling(self.images.resample)))
 
     def regions(self, output: Any, row: int) -> Regions:
+        """Return the patches of one `row` of the encoder's `output`."""
         states = output.last_hidden_state[row]
         states = states.flatten(1).T if states.ndim == 3 else states  # a convolutional map has its channels first
         side = isqrt(len(states))
