@@ -2,6 +2,8 @@
 
 MODEL=starter uvicorn --app-dir examples serve:app
 curl -F photo=@examples/shop.jpg -F 'question=Quán này tên gì?' http://127.0.0.1:8000/ask
+
+`photo` may also be a PDF or a TIFF. If it has several pages, each answer names its `page`.
 """
 
 import os

@@ -7,6 +7,7 @@ from urllib.parse import urlparse
 import pytest
 from gradio_client import Client, handle_file
 from helpers import ROOT
+from made_up_documents import BLUE, GREEN, colour_of, document, encrypted_pdf
 from PIL import Image
 
 from viconsformer import Scene, demo, pipeline
@@ -37,6 +38,20 @@ def test_eight_users_at_once_each_get_their_own_answer(url, tmp_path, monkeypatc
     monkeypatch.setattr(VietnameseOCR, "__call__", read)
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(user, range(601, 609))) == [f"0912 345 {width}" for width in range(601, 609)]
+
+
+def test_a_document_is_answered_from_its_page_and_a_locked_one_is_explained(url, tmp_path, monkeypatch):
+    def read(_, picture):
+        return Scene(["ĐT: 0912 345 678"], [[0.1, 0.4, 0.9, 0.6]]) if colour_of(picture) == GREEN else Scene()
+
+    monkeypatch.setattr(VietnameseOCR, "__call__", read)
+    client, question = Client(url, verbose=False, analytics_enabled=False, download_files=False), "Số điện thoại là gì?"
+    (tmp_path / "card.pdf").write_bytes(document("PDF", [BLUE, GREEN]))
+    (tmp_path / "locked.pdf").write_bytes(encrypted_pdf())
+    answer, confidence, *_ = client.predict(None, question, handle_file(tmp_path / "card.pdf"), api_name="/ask")
+    assert answer == "0912 345 678" and confidence.endswith(", page 2")
+    message, *_ = client.predict(handle_file(tmp_path / "locked.pdf"), question, api_name="/ask")
+    assert message.startswith("This PDF is encrypted")
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")

@@ -9,7 +9,6 @@ import gradio as gr
 from .core.errors import InputError
 from .data.synthetic import draw, make_up
 from .explaining.drawing import COLOURS
-from .extractors.pictures import register_heic
 from .pipelines import VQAPipeline
 
 _EXAMPLES = (
@@ -26,37 +25,48 @@ def _examples() -> list[list[Any]]:
     return [[draw(make_up(kind, rng, clutter=False), rng), question] for kind, rng, question in seeded]
 
 
+def _photo_input() -> gr.Image:
+    photo = gr.Image(
+        label="Photo", type="filepath", image_mode=None, format="png", sources=["upload", "clipboard"], height=380
+    )
+    stock_preprocess = photo.preprocess
+
+    def uploaded_path(payload: Any) -> Any:
+        return payload.path if payload and payload.path else stock_preprocess(payload)
+
+    # Gradio would open the upload with Pillow, and fail on a PDF, a HEIC or a damaged file without saying why.
+    photo.preprocess = uploaded_path  # type: ignore[method-assign]
+    return photo
+
+
 def build(pipe: VQAPipeline) -> gr.Blocks:
-    """Whatever comes from a photo or a question goes into components that show plain text."""
+    """Return the page that asks `pipe`. Whatever comes from a photo or a question is shown as plain text."""
 
-    register_heic()  # Gradio opens an upload before we do
-
-    def ask(photo: str | None, question: str) -> tuple[Any, ...]:
+    def ask(photo: str | None, question: str, document: str | None = None) -> tuple[Any, ...]:
+        upload = photo or document
         try:
-            if not photo:
+            if not upload:
                 raise InputError("drop a photo first.")
-            explanation = pipe.explain(photo, question)
+            explanation = pipe.explain(upload, question)
         except InputError as error:
-            return str(error).removeprefix(f"{photo}: ").capitalize(), "", None, []
+            message = str(error).removeprefix(f"{upload}: ")
+            return message[0].upper() + message[1:], "", None, []
         found = explanation.findings
         phrases = [
             part for at, text in enumerate(found.phrases) for part in ((text, str(at % len(COLOURS))), (" ", None))
         ]
         text, score = found.answer.text, f"{found.answer.score:.0%}"
+        if found.answer.page:
+            score += f", page {found.answer.page}"
         return text or "(no answer found in the picture)", score if text else "", explanation.outlined(), phrases
 
     with gr.Blocks(title="viconsformer", analytics_enabled=False, delete_cache=(_KEEP_UPLOADS,) * 2) as page:
         gr.Markdown("# Ask about a photo, in Vietnamese")
         with gr.Row():
             with gr.Column():
-                photo = gr.Image(
-                    label="Photo",
-                    type="filepath",
-                    image_mode=None,
-                    format="png",
-                    sources=["upload", "clipboard"],
-                    height=380,
-                )
+                photo = _photo_input()
+                # The photo's box takes only what a browser can show.
+                document = gr.File(label="Or a PDF or TIFF", file_types=[".pdf", ".tif", ".tiff"], height=120)
                 question = gr.Textbox(label="Question", placeholder="Cửa hàng này tên gì?", max_lines=1)
                 button = gr.Button("Ask", variant="primary")
                 gr.Examples(_examples(), [photo, question], cache_examples=False)
@@ -70,10 +80,13 @@ def build(pipe: VQAPipeline) -> gr.Blocks:
                     color_map={str(at): colour + "55" for at, colour in enumerate(COLOURS)},
                     show_inline_category=False,
                 )
+        # Whichever of the two was given last is the one asked about.
+        document.upload(lambda: None, outputs=photo, api_visibility="private")
+        photo.change(lambda path: None if path else gr.skip(), photo, document, api_visibility="private")
         gr.on(
             [button.click, question.submit],
             ask,
-            [photo, question],
+            [photo, question, document],
             [answer, confidence, outlined, constituents],
             concurrency_limit=_USERS_AT_ONCE,
             api_name="ask",
@@ -82,7 +95,17 @@ def build(pipe: VQAPipeline) -> gr.Blocks:
 
 
 def serve(pipe: VQAPipeline, host: str = "127.0.0.1", port: int | None = None, **options: Any) -> Any:
-    """`options` are those of Gradio's `launch`."""
+    """Start the demo.
+
+    Args:
+        pipe: what answers.
+        host: the address to listen on.
+        port: by default, the first free one from 7860.
+        options: those of Gradio's `launch`.
+
+    Returns:
+        What `launch` does: the app, its local address, and `None` for a shared one.
+    """
     os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_RUN_HISTORY="False")
     theme = gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"])  # no fonts from the web
     return build(pipe).launch(

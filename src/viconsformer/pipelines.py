@@ -106,8 +106,9 @@ class VQAPipeline(Pipeline):
         """Answer one question or many. Unlike the stock method, this reads a batch's pictures on all cores.
 
         Args:
-            image: a path, bytes, a PIL image, an array or a `Scene`, or a list of those. Without `question`, one
-                `{"image", "question"}` or any iterable of them, such as a `datasets.Dataset`.
+            image: a path, bytes, a PIL image, an array or a `Scene`, or a list of those. Every page of a PDF or a TIFF
+                is read. Without `question`, one `{"image", "question"}` or any iterable of them, such as a
+                `datasets.Dataset`.
             question: one or several.
             word_boxes: pairs of a word and its `[x0, y0, x1, y1]` from 0 to 1000, to read in place of running the OCR.
                 `image` may then be `None`. A row may have its own.
@@ -191,15 +192,15 @@ class VQAPipeline(Pipeline):
         """
         from .explaining.drawing import Explanation
         from .explaining.findings import examine
-        from .extractors.pictures import open_picture
+        from .extractors.documents import page_to_show
 
         options = self.defaults | options
         options.pop("batch_size")
         if not options.get("do_sample"):
             options.pop("top_k", None)
-        photo = open_picture(image)
-        (scene,) = self.preprocess([_Request(photo, question)])["scenes"]
-        return Explanation(photo, examine(self.model, self.processor, question, scene, **options))
+        (scene,) = self.preprocess([_Request(image, question)])["scenes"]
+        findings = examine(self.model, self.processor, question, scene, **options)
+        return Explanation(page_to_show(image, findings.page or 1), findings)
 
     def push_to_hub(self, repo_id: str, **options: Any) -> Any:
         """Upload the model and its processor to `repo_id`. A new repository is private unless `private=False`."""

@@ -150,7 +150,7 @@ def predict(
         generation: options of `generate`, such as `num_beams`.
 
     Returns:
-        Each answer, with its score and boxes, by question id.
+        Each answer, with its score, its boxes and any page, by question id.
 
     Raises:
         InputError: for faulty input. If only some pictures cannot be read, the other answers are written first.

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from helpers import QUESTIONS, ROOT, lines_scene, scenes, tiny_m4c, tiny_pat, tiny_viconsformer, write_json
 from PIL import Image
+from tiny_backbones import ENCODERS, pat_on
 
-from viconsformer import pipeline
+from viconsformer import Regions, Scene, pipeline
 from viconsformer.core.text import ACCENTED_LETTERS
 from viconsformer.explaining.drawing import Explanation
 from viconsformer.explaining.findings import examine, group_words
@@ -52,6 +53,32 @@ def test_pat_shows_its_weights_on_regions_and_words():
     assert [word for word, _ in found.words] == QUESTIONS[3].split()
     assert [sum(each[-1] for each in part) for part in (found.regions, found.words)] == pytest.approx([1, 1])
     assert len(Explanation(Image.new("RGB", (50, 50)), found).figure().axes) == 3
+
+
+@pytest.mark.parametrize("name", ENCODERS)
+def test_pat_on_a_pretrained_encoder_shows_whole_words(backbone, name):
+    found = examine(*pat_on(backbone(name)), "con nghêu ngoài kia màu gì", scenes()[0])
+    assert [word for word, _ in found.words] == ["con", "nghêu", "ngoài", "kia", "màu", "gì", "(end)"]
+    assert all(weight > 0 for _, weight in found.words) and sum(dict(found.words).values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("objects", [scenes()[0].regions, Regions()])
+def test_pat_shows_its_weights_on_patches_after_those_on_regions(backbone, objects):
+    grid = Regions(boxes=[[0, 0, 0.5, 1], [0.5, 0, 1, 1]], features=np.eye(2, 3))
+    model, processor = pat_on(backbone("bert"), use_patches=True, patch_feature_size=3)
+    found = examine(model, processor, QUESTIONS[3], Scene(regions=objects, grid=grid))
+    assert [label for label, *_ in found.regions] == [*(objects.labels or ()), "patch 1", "patch 2"]
+    assert found.regions[-1][1] == (0.5, 0, 1, 1) and sum(each[-1] for each in found.regions) == pytest.approx(1)
+    assert len(Explanation(Image.new("RGB", (50, 50)), found).figure().axes) == 3
+
+
+@pytest.mark.parametrize(("rotation", "mirrored"), [(0, False), (90, False), (180, False), (270, True)])
+def test_constituents_are_drawn_where_a_turned_picture_shows_them(rotation, mirrored):
+    scene = Scene(["Mai"], [[20, 10, 60, 40]], width=200, height=100, rotation=rotation, mirrored=mirrored)
+    found = examine(*tiny_viconsformer(), "gì", scene)
+    assert Explanation(Image.new("RGB", (200, 100)), found).outlined().getbbox() == pytest.approx(
+        (20, 10, 61, 41), abs=1
+    )
 
 
 @pytest.mark.parametrize("build", [tiny_viconsformer, tiny_pat, tiny_m4c, lambda: tiny_pat("lstm")])

@@ -1,4 +1,4 @@
-"""Answer questions about a photo."""
+"""Answer questions about a photo, a PDF or a TIFF."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -8,16 +8,18 @@ from .shared import add_model_arguments, answering_options, load_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("photo", metavar="PHOTO")
+    """Add this command's arguments to its `parser`."""
+    parser.add_argument("photo", metavar="PHOTO", help="a picture, or a PDF or TIFF of several pages")
     parser.add_argument("questions", nargs="+", metavar="QUESTION")
     add_model_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print each answer with its score and boxes, as JSON")
 
 
 def run(arguments: Namespace) -> None:
-    from ..extractors.pictures import open_picture
+    """Run the command with its parsed `arguments`."""
+    from ..extractors.pictures import list_pages
 
-    photo = open_picture(arguments.photo)
+    list_pages(arguments.photo)  # a bad file is refused before the model is loaded
 
     from ..extractors.devices import best_device
     from ..inference.answering import answer
@@ -26,11 +28,12 @@ def run(arguments: Namespace) -> None:
     model, processor = load_model(arguments)
     options, device = answering_options(arguments, model), best_device()
     place_for_answering(model, device, arguments.precision)
-    answers = answer(model, processor, arguments.questions, processor.read([photo], device), **options)
+    answers = answer(model, processor, arguments.questions, processor.read([arguments.photo], device), **options)
     pairs = list(zip(arguments.questions, answers, strict=True))
     if arguments.json:
         print(json.dumps([{"question": question} | each.to_dict() for question, each in pairs], ensure_ascii=False))
         return
     for question, each in pairs:
-        text = f"{each.text}  ({each.score:.0%})" if each.text else "(no answer found in the picture)"
+        page = f", page {each.page}" if each.page else ""
+        text = f"{each.text}  ({each.score:.0%}{page})" if each.text else "(no answer found in the picture)"
         print(terminal_text(text if len(pairs) == 1 else f"{question}\n  {text}"))

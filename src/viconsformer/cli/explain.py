@@ -13,7 +13,7 @@ logger = get_logger(__name__)
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Add this command's arguments to its `parser`."""
-    parser.add_argument("photo", type=Path, metavar="PHOTO")
+    parser.add_argument("photo", type=Path, metavar="PHOTO", help="a picture, or a PDF or TIFF of several pages")
     parser.add_argument("question", metavar="QUESTION")
     parser.add_argument("--output", type=Path, required=True, metavar="FILE.png", help="or .svg or .pdf")
     add_model_arguments(parser)
@@ -21,10 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Run the command with its parsed `arguments`."""
-    from ..extractors.pictures import open_picture
+    from ..extractors.pictures import list_pages
 
     require("matplotlib", "explain")
     check_output(arguments.output, inputs=[arguments.photo])
-    photo = open_picture(arguments.photo)
-    load_pipeline(arguments).explain(photo, arguments.question).save(arguments.output)
+    list_pages(arguments.photo)  # a bad file is refused before the model is loaded
+    load_pipeline(arguments).explain(arguments.photo, arguments.question).save(arguments.output)
     logger.info(f"Wrote {arguments.output}")

@@ -1,4 +1,4 @@
-"""Read a folder or zip file of pictures into a feature store. Run it again to resume."""
+"""Read a folder or zip file of pictures and PDFs into a feature store. Run it again to resume."""
 
 import re
 from argparse import ArgumentParser, Namespace

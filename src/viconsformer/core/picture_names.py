@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from .errors import InputError
 
-PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif", ".avif")
+_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".gif", ".heic", ".heif", ".avif")
+PICTURE_SUFFIXES = (*_PHOTO_SUFFIXES, ".tif", ".tiff", ".pdf")
 _SAME_FORMAT = {"jpeg": "jpg", "tiff": "tif", "heif": "heic"}
 _NUMBERED = re.compile(r"(?:coco_[a-z]+\d{4}_)?0*(\d+)(?:\.0)?")
 _FOLDERS_COMPARED = 32  # which keeps the work on one name small, however long it is
@@ -22,7 +23,7 @@ def plain_name(name: object) -> str:
 
 
 def is_picture_name(name: str) -> bool:
-    """Return whether `name` ends in the suffix of a picture file."""
+    """Return whether `name` ends in the suffix of a picture file or of a PDF."""
     return name.rstrip().lower().endswith(PICTURE_SUFFIXES)
 
 

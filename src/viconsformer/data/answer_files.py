@@ -40,16 +40,18 @@ def _write_workbook(file: IO[bytes], answered: Sequence[tuple[Question, Answer]]
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Answers")
     sheet.freeze_panes = "A2"
-    for number, width in enumerate(_WORKBOOK_COLUMNS.values(), start=1):
+    has_pages = any(answer.page for _, answer in answered)
+    columns = _WORKBOOK_COLUMNS | ({"Page": 8} if has_pages else {})
+    for number, width in enumerate(columns.values(), start=1):
         sheet.column_dimensions[get_column_letter(number)].width = width
-    sheet.append(list(_WORKBOOK_COLUMNS))
+    sheet.append(list(columns))
     for question, answer in answered:
         texts = question.id, question.picture.name, question.question, answer.text
         cells = [WriteOnlyCell(sheet, terminal_text(text)) for text in texts]  # XML cannot hold control characters
         for cell in cells:
             cell.data_type = "s"  # openpyxl would take =1+1 for a formula, and #N/A for an error
             cell.number_format = "@"  # and so would the spreadsheet, once the cell is edited
-        sheet.append([*cells, round(answer.score, 4)])
+        sheet.append([*cells, round(answer.score, 4), *([answer.page] if has_pages else [])])
     book.save(file)
 
 
@@ -58,7 +60,7 @@ def write_answers(file: IO[bytes], suffix: str, answered: Sequence[tuple[Questio
 
     Args:
         file: open for writing.
-        suffix: one of `ANSWER_SUFFIXES`. A workbook also gets the picture, the question and the score.
+        suffix: one of `ANSWER_SUFFIXES`. A workbook also gets the picture, the question, the score and any page.
         answered: each question with its answer.
     """
     if suffix == ".xlsx":

@@ -1,7 +1,7 @@
 """Changing training examples at random, so that a small data set cannot be learnt by heart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 from random import Random
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.alignment import align
+from ..core.pages import index_of_page_with
 from ..core.picture_names import Picture
 from ..core.question import Question
 from ..core.scene import Scene
@@ -39,7 +40,7 @@ class _Field(NamedTuple):
 
 
 class _Annotation(NamedTuple):
-    """What the training questions say about one picture's words."""
+    """What the training questions say about one page's words."""
 
     fields: dict[str, _Field]  # by answer
     fixed: set[int]  # words that a question names, or that an answer uses in another way
@@ -70,8 +71,23 @@ def _overlaps_any(box: np.ndarray, boxes: np.ndarray) -> bool:
     return bool(overlaps_by_axis.all(axis=1).any())
 
 
+def _questions_by_page(
+    questions: Sequence[Question], scenes: SceneSet
+) -> Iterator[tuple[tuple[Picture, int], Scene, list[Question]]]:
+    """Each page that answers a question: its picture and index, its scene, and those questions."""
+    by_picture = defaultdict(list)
+    for question in questions:
+        by_picture[question.picture].append(question)
+    for picture, asked in by_picture.items():
+        document, by_page = scenes.find(*picture), defaultdict(list)
+        for question in asked:
+            by_page[index_of_page_with(question.answers[0], document)].append(question)
+        for index, answered_here in by_page.items():
+            yield (picture, index), document.pages[index], answered_here
+
+
 class Augmenter:
-    """Makes random variants of training examples.
+    """Makes random variants of training examples. Of a document, it takes the page that holds the answer.
 
     Args:
         settings: how often each change is made.
@@ -81,22 +97,19 @@ class Augmenter:
 
     def __init__(self, settings: Augmentation, questions: Sequence[Question], scenes: SceneSet) -> None:
         self.settings, self.scenes = settings, scenes
-        by_picture = defaultdict(list)
-        for question in questions:
-            by_picture[question.picture].append(question)
-        self.pictures: dict[Picture, _Annotation] = {}
+        self.pages: dict[tuple[Picture, int], _Annotation] = {}  # by the picture and the page's index
         self.answers: dict[tuple[str, int], list[list[str]]] = defaultdict(list)  # by type and length
-        self.spare_lines: list[tuple[str, np.ndarray | None]] = []  # each with its corners, if it has a box
+        self.spare_lines: list[tuple[str, np.ndarray | None]] = []  # each with its upright corners, if it has a box
         words: Counter[str] = Counter()
-        for key, asked in by_picture.items():
-            scene = scenes.find(*key)
-            picture = self.pictures[key] = self._annotate(scene, asked)
+        for key, scene, asked in _questions_by_page(questions, scenes):
+            picture = self.pages[key] = self._annotate(scene, asked)
             words.update(word.text for word in scene.words)
             for field in picture.fields.values():
                 self.answers[field.type, len(field.positions)].append([scene.words[at].text for at in field.positions])
             spare = (scene.lines[index] for index in picture.spare_lines)
+            upright_corners = scene.orientation.to_upright(scene.corners)
             self.spare_lines += [
-                (line.text, scene.corners[line.words[0].source] if scene.has_boxes else None)
+                (line.text, upright_corners[line.words[0].source] if scene.has_boxes else None)
                 for line in spare
                 if len({word.source for word in line.words}) == 1
             ]
@@ -120,9 +133,11 @@ class Augmenter:
 
     def __call__(self, question: Question, rng: Random) -> tuple[Scene, str]:
         """Return a changed scene and answer for one of the training questions, drawing from `rng`."""
-        scene, answer = self.scenes.find(*question.picture), question.answers[0]
+        document, answer = self.scenes.find(*question.picture), question.answers[0]
+        page_index = index_of_page_with(answer, document)
+        scene = document.pages[page_index]
         if scene.words:
-            picture = self.pictures[question.picture]
+            picture = self.pages[question.picture, page_index]
             named = self._named_in(question.question, scene)
             words = self._rewritten(scene, picture, picture.fixed | named, rng)
             if answer in picture.fields:
@@ -172,6 +187,7 @@ class Augmenter:
         # A lent line would have no features.
         while self.spare_lines and scene.features is None and rng.random() < min(self.settings.add_lines, 0.9):
             text, lent = rng.choice(self.spare_lines)
+            lent = None if lent is None else scene.orientation.to_shown(lent)
             if not scene.has_boxes:
                 # The order is all that places a line, so it goes before the others or after them.
                 position = rng.choice([0, len(texts)])

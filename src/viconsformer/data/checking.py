@@ -72,7 +72,8 @@ def _check_scenes(
             seen.add(question.picture)
             with collected(faults), located(f"{files[split]}, question {question.id}"):
                 if scenes.has(*question.picture):
-                    _check_widths(scenes.find(*question.picture), widths)
+                    for page in scenes.find(*question.picture).pages:
+                        _check_widths(page, widths)
                     with_scene.append(question)
                 else:
                     without_scene.append((files[split], question))
@@ -85,7 +86,8 @@ def _check_pictures(questions: Sequence[Question], images: Path, faults: Faults)
     files = match_pictures(questions, images, faults)
     for file in {file.name: file for file in files.values()}.values():
         with collected(faults):
-            file.open()
+            for open_page in file.pages():
+                open_page()
 
 
 def check_data_set(data: str, sources: Sequence[str], images: str | None) -> Checked:

@@ -12,7 +12,7 @@ from ..core.errors import InputError, list_faults
 from ..core.picture_names import PictureIndex
 from ..core.scene import Scene
 from ..extractors.devices import best_device, usable_cores
-from ..extractors.reader import SceneReader
+from ..extractors.documents import DocumentReader
 from ..utils import ranks
 from ..utils.files import stamp
 from ..utils.logging import get_logger
@@ -23,6 +23,8 @@ from .store import FeatureStore, check_can_add, is_store
 logger = get_logger(__name__)
 
 _PICTURES_IN_A_FILE = 16  # a kill loses at most this much work
+# This ends the fingerprint of a TIFF of several pages. A stored scene without it is of the first page alone.
+_ALL_PAGES = " all-pages"
 
 
 def _extractors_version(extractors: Mapping[str, str]) -> str:
@@ -49,7 +51,10 @@ class Extraction:
         self.store = FeatureStore(path) if is_store(path) else None
         self.faults: dict[str, InputError] = {}  # by the name of each picture that could not be read
         version = _extractors_version(extractors)
-        self._fingerprints = {picture.name: picture.fingerprint() + version for picture in pictures}
+        self._fingerprints = {
+            picture.name: picture.fingerprint() + version + (_ALL_PAGES if picture.is_tiff_with_later_pages() else "")
+            for picture in pictures
+        }
 
     def _is_pending(self, picture: PictureFile) -> bool:
         return self.store is None or not self.store.holds(picture.name, self._fingerprints[picture.name])
@@ -58,16 +63,15 @@ class Extraction:
         """Return the pictures that the store lacks, or that have changed since."""
         return [picture for picture in self.pictures if self._is_pending(picture)]
 
-    def load_extractors(self) -> SceneReader:
+    def load_extractors(self) -> DocumentReader:
         """Return the extractors, loaded, so that a wrong name or device fails before any picture is read."""
-        reader = SceneReader(self.extractors, self.device or best_device())
-        reader.describe()
+        reader = DocumentReader(self.extractors, self.device or best_device())
+        reader.page_reader.describe()
         return reader
 
-    def _read_into(self, store: FeatureStore, reader: SceneReader, pictures: list[PictureFile]) -> None:
-        logger.info(
-            f"Extracting {len(pictures)} of {len(self.pictures)} pictures into {self.path}: {reader.describe()}."
-        )
+    def _read_into(self, store: FeatureStore, reader: DocumentReader, pictures: list[PictureFile]) -> None:
+        extractors = reader.page_reader.describe()
+        logger.info(f"Extracting {len(pictures)} of {len(self.pictures)} pictures into {self.path}: {extractors}.")
         if changed := [picture.name for picture in pictures if picture.name in store]:
             logger.info(f"{len(changed)} of them, such as {changed[0]}, differ from the store's and take their place.")
         batch_size = max(_PICTURES_IN_A_FILE, 2 * usable_cores())
@@ -75,7 +79,7 @@ class Extraction:
             for start in range(0, len(pictures), batch_size):
                 batch = pictures[start : start + batch_size]
                 entries: list[tuple[str, str, Scene]] = []
-                for picture, result in zip(batch, reader.read_each([picture.open for picture in batch]), strict=True):
+                for picture, result in zip(batch, reader.read_each([picture.pages for picture in batch]), strict=True):
                     if isinstance(result, InputError):
                         self.faults[picture.name] = result
                     else:
@@ -150,13 +154,16 @@ def refuse_stale(store: FeatureStore, pictures: Sequence[PictureFile]) -> None:
         pictures: those of the same folder.
     """
     index = PictureIndex(store)
-    current = defaultdict(set)
+    current: dict[str | None, dict[str, PictureFile]] = defaultdict(dict)
     for picture in pictures:
         with suppress(InputError):  # a name that fits several is no proof of a change
-            current[index.find(picture.name)].add(picture.fingerprint())
+            current[index.find(picture.name)][picture.fingerprint()] = picture
+    remedy = "Run `viconsformer extract` into this store again."
     for name, stored in store.fingerprints().items():
-        picture_fingerprint = stored.partition(" ")[0]  # the rest is the extractors' version
-        if name in current and picture_fingerprint not in current[name]:
-            raise InputError(
-                f"{store.path}: {name} has changed since. Run `viconsformer extract` into this store again."
-            )
+        if name not in current:
+            continue
+        unchanged = current[name].get(stored.partition(" ")[0])  # the rest says how the picture was read
+        if unchanged is None:
+            raise InputError(f"{store.path}: {name} has changed since. {remedy}")
+        if not stored.endswith(_ALL_PAGES) and unchanged.is_tiff_with_later_pages():
+            logger.warning(f"{store.path}: it holds only the first page of {name}. {remedy}")

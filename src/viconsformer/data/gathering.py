@@ -77,7 +77,8 @@ def _check_samples(source: Mapping[str, Scene], name: object, needs: SceneNeeds)
     if needs.extractors:  # only a trained model names them
         with located(name):
             for scene in islice(source.values(), _SCENES_SAMPLED):
-                needs.check(scene)
+                for page in scene.pages:
+                    needs.check(page)
 
 
 def _match_files(tasks: Sequence[_Task], images: str | Path) -> dict[Picture, PictureFile]:

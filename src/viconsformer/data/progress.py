@@ -59,7 +59,10 @@ class Progress:
         if not self._file(part).is_file():
             return None
         records = json.loads(self._file(part).read_bytes())
-        return [Answer(record["answer"], record["score"], tuple(map(tuple, record["boxes"]))) for record in records]
+        return [
+            Answer(record["answer"], record["score"], tuple(map(tuple, record["boxes"])), page=record.get("page"))
+            for record in records
+        ]
 
     def write(self, part: Iterable[object], answers: Sequence[Answer]) -> None:
         """Keep the answers to one part.

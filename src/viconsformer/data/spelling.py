@@ -97,7 +97,8 @@ def spell_like_pictures(questions: Iterable[Question], scenes: SceneSet) -> list
     respelt = []
     for question in questions:
         if any(isinstance(answer, SheetNumber) for answer in question.answers) and scenes.has(*question.picture):
-            question = _respelt(question, [line.text for line in scenes.find(*question.picture).lines])
+            pages = scenes.find(*question.picture).pages
+            question = _respelt(question, [line.text for page in pages for line in page.lines])
         respelt.append(question)
     return respelt
 

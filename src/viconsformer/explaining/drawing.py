@@ -9,7 +9,7 @@ from typing import Any
 from PIL import Image, ImageDraw
 
 from ..core.errors import InputError
-from ..core.geometry import Box, union
+from ..core.geometry import Box
 from ..utils.optional import require
 from ..utils.ownership import writing_output
 from .findings import Findings
@@ -24,6 +24,7 @@ _AS_TEXT = {"parse_math": False, "usetex": False, "family": "DejaVu Sans"}
 
 
 def check_format(path: Path) -> str:
+    """Return the format that the suffix of `path` names, or refuse it."""
     if (kind := path.suffix.lower()[1:]) not in ("png", "svg", "pdf"):
         raise InputError(f"{path}: give a file name that ends in .png, .svg or .pdf.")
     return kind
@@ -31,7 +32,12 @@ def check_format(path: Path) -> str:
 
 @dataclass
 class Explanation:
-    """A photo and what a model found in it. A notebook shows it as a picture."""
+    """A photo and what a model found in it. A notebook shows it as a picture.
+
+    Args:
+        photo: the picture as it is shown; of a document, the page that was examined.
+        findings: from `examine`.
+    """
 
     photo: Image.Image
     findings: Findings
@@ -45,10 +51,9 @@ class Explanation:
         def pixels(box: Box) -> list[float]:
             return [edge * side for edge, side in zip(box, 2 * picture.size, strict=True)]
 
-        for number, words in enumerate(self.findings.constituents):
+        for number, boxes in enumerate(self.findings.constituent_boxes):
             colour = COLOURS[number % len(COLOURS)]
-            for line in dict.fromkeys(word.line for word in words):
-                box = union(word.box for word in words if word.line == line)
+            for box in boxes:
                 pen.rectangle(pixels(box), colour + "40", colour, width // 2)
         heaviest = max((weight for *_, weight in self.findings.regions), default=0)
         for _, region, weight in self.findings.regions:
@@ -87,7 +92,7 @@ class Explanation:
         lines = [textwrap.fill(text, 110, max_lines=2) for text in (found.question, said)]
         figure.suptitle("\n".join(lines), size=15, **_AS_TEXT)
         axes["photo"].imshow(self.outlined())
-        axes["photo"].set(xticks=[], yticks=[])
+        axes["photo"].set(xticks=[], yticks=[], title=f"Page {found.page}" if found.page else "")
         phrases = " ".join(f"[{phrase}]" for phrase in found.phrases)
         axes["photo"].set_xlabel(textwrap.fill(phrases, 150, max_lines=3), **_AS_TEXT)
         for name in found.matrices:
@@ -97,6 +102,7 @@ class Explanation:
         return figure
 
     def save(self, path: str | Path) -> None:
+        """Write the figure to `path`, which ends in `.png`, `.svg` or `.pdf`."""
         kind, figure = check_format(Path(path)), self.figure()
         with writing_output(Path(path)) as file:
             figure.savefig(file, format=kind, dpi=100)

@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
+from ..core.pages import index_of_page_with
 from ..core.picture_names import Picture
 from ..core.question import Question
 from ..core.scene_set import SceneSet
@@ -38,7 +39,7 @@ def analyse(answers: Sequence[str], questions: Sequence[Question], scenes: Scene
         The `scores`, the same `by_length` of the reference, and for each cause its `counts` and some `examples`.
     """
     pictures = dict.fromkeys(question.picture for question in questions)
-    has_ocr = any(scenes.find(*picture).texts for picture in pictures)
+    has_ocr = any(page.texts for picture in pictures for page in scenes.find(*picture).pages)
 
     @lru_cache(_PICTURES_CACHED)
     def words_in(picture: Picture) -> set[str] | None:
@@ -50,8 +51,15 @@ def analyse(answers: Sequence[str], questions: Sequence[Question], scenes: Scene
             errors[cause].append((question, answer))
 
     def example(question: Question, answer: str) -> dict[str, Any]:
-        lines = scenes.find(*question.picture).lines
-        return {"question": question, "answer": answer, "lines": [line.text for line in lines]}
+        scene = scenes.find(*question.picture)
+        index = index_of_page_with(question.answers[0], scene)
+        lines = [line.text for line in scene.pages[index].lines]
+        return {
+            "question": question,
+            "answer": answer,
+            "lines": lines,
+            "page": index + 1 if scene.later_pages else None,
+        }
 
     scores = QuestionScores(answers, [question.answers for question in questions], aggregate)
     return {

@@ -13,8 +13,8 @@ CAUSES = (NOT_READ, MARKS, CHOICE)
 
 
 def words_of(scene: Scene) -> set[str]:
-    """Return the normalised syllables and punctuation marks of the text of `scene`."""
-    return set(syllables(" ".join(scene.texts)))
+    """Return the normalised syllables and punctuation marks of the text of `scene`, on all its pages."""
+    return set(syllables(" ".join(text for page in scene.pages for text in page.texts)))
 
 
 def is_in_ocr(references: Sequence[str], words: set[str]) -> bool:

@@ -169,15 +169,16 @@ class VQAProcessor(ProcessorMixin):
         """Run this model's extractors. A picture that was just read is not read again.
 
         Args:
-            images: one picture or several, as paths, bytes, PIL images or arrays.
+            images: one picture or several, as paths, bytes, PIL images or arrays. Each may be a PDF or a TIFF.
             device: where the extractors run.
             leave_out: any of `text`, `regions` and `grid` that the caller has already.
 
         Returns:
-            A scene for each picture.
+            A scene for each picture. That of a document has all its `pages`.
         """
         # The OCR's libraries are slow to import, and training from a store does not need them.
-        from ..extractors.reader import extractors_for, shared_reader
+        from ..extractors.documents import shared_reader
+        from ..extractors.reader import extractors_for
 
         reader = shared_reader(tuple(extractors_for(self.scene_needs, leave_out).items()), device)
         return reader([images] if is_one_picture(images) else list(images))

@@ -15,7 +15,14 @@ _ENOUGH_TO_TELL = 5  # pictures; fewer may well all be empty
 
 
 def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, processor: VQAProcessor) -> None:
-    """Raise on the first fault, and tell the user of anything that is left out."""
+    """Raise on the first fault, and tell the user of anything that is left out.
+
+    Args:
+        name: what messages call the questions.
+        questions: those of one split or job.
+        scenes: their pictures', of which every page is checked.
+        processor: the model's.
+    """
     if missing := scenes.count_missing(questions):
         logger.info(
             f"{name}: {missing} questions are about pictures that {scenes.name} does not list. They have no regions."
@@ -28,12 +35,14 @@ def check_data(name: str, questions: Sequence[Question], scenes: SceneSet, proce
     cut: Counter[str] = Counter()
     read = unread = False
     for picture in pictures:
-        scene = scenes.find(*picture)
-        read = read or bool(scene.texts if needs.text else needs.regions_of(scene))
-        unread = unread or bool(scene.texts or scene.regions or scene.grid)
-        with located(f"{scenes.name}, image {picture[0]}"):
-            needs.check(scene)
-        cut.update(processor.cuts(scene, needs))
+        pages = scenes.find(*picture).pages
+        place = f"{scenes.name}, image {picture[0]}"
+        for number, page in enumerate(pages, start=1):
+            read = read or bool(page.texts if needs.text else needs.regions_of(page))
+            unread = unread or bool(page.texts or page.regions or page.grid)
+            with located(place if len(pages) == 1 else f"{place}, page {number}"):
+                needs.check(page)
+            cut.update(processor.cuts(page, needs))
     for part, limit in (("words", "the processor's limit on scene text"), ("regions", "max_regions")):
         if cut[part]:
             logger.info(f"{name}: {cut[part]} {part} in {len(pictures)} pictures are past {limit}, and are left out.")

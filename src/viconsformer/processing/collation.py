@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.scene import Scene
 from ..core.scene_set import SceneSet
+from ..extractors.memory import LRUCache, read_once, scene_bytes
 from .base import SceneLike, VQAProcessor
 
 Row = Mapping[str, Any]
@@ -37,6 +37,9 @@ class VQACollator:
         processor: the model's.
         scenes: from `load_scenes`. For many pictures, extract them once into a store and give that: an `image` is read
             again in each process and each run.
+        cache_bytes: the memory for the scenes that were read from an `image`, so that later epochs do not read them
+            again. The default holds the text of about 20,000 photos. Each worker of a `DataLoader` has its own, which
+            outlasts an epoch only with `persistent_workers`.
 
     Examples:
         >>> from viconsformer import ViConsFormerProcessor, VQACollator, starter_path
@@ -46,12 +49,12 @@ class VQACollator:
         'ngân my</s>'
     """
 
-    def __init__(self, processor: VQAProcessor, scenes: SceneSet | None = None) -> None:
+    def __init__(
+        self, processor: VQAProcessor, scenes: SceneSet | None = None, cache_bytes: int = 2_000_000_000
+    ) -> None:
         self.processor = processor
         self.scenes = scenes
-
-    def _read(self, pictures: list[Any]) -> list[Scene]:
-        return self.processor.read(pictures)
+        self._memory = LRUCache(cache_bytes, size_of=scene_bytes)
 
     def scenes_of(self, rows: Sequence[Row]) -> list[SceneLike]:
         """Return the scene of each of `rows`."""
@@ -60,7 +63,7 @@ class VQACollator:
         unread = [row for row in rows if row.get("scene") is None]
         if any(row.get("image") is None for row in unread):
             raise InputError("a row has no scene and no image. Add one of them, or give VQACollator the scenes.")
-        read = iter(self._read([picture_of(row) for row in unread]) if unread else ())
+        read = iter(read_once([picture_of(row) for row in unread], self.processor.read, self._memory))
         return [next(read) if row.get("scene") is None else row["scene"] for row in rows]
 
     def __call__(self, rows: Sequence[Row]) -> dict[str, Any]:

@@ -5,11 +5,10 @@ import zipfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
-
-from PIL import Image
+from typing import IO, NamedTuple
 
 from ...core.errors import InputError, collected, located
 from ...core.picture_names import (
@@ -22,7 +21,8 @@ from ...core.picture_names import (
     refuse_shared_names,
 )
 from ...core.question import Question
-from ...extractors.pictures import open_picture
+from ...extractors.pictures import PageOpener, list_pages
+from ...extractors.tiff import is_tiff
 from .sources import download, is_clutter, is_hub_id, locate, open_zip
 
 MAX_PICTURE_BYTES = 500_000_000
@@ -39,7 +39,7 @@ def _check_size(size: int) -> None:
 
 
 class PictureFile(NamedTuple):
-    """A picture that is yet to be opened.
+    """A picture or a document that is yet to be opened.
 
     Args:
         name: what its scene is stored under. That is its `path`, unless several zip files have the same one.
@@ -51,13 +51,17 @@ class PictureFile(NamedTuple):
     container: Path | zipfile.ZipFile
     path: str
 
-    def _content(self) -> bytes:
+    @contextmanager
+    def _opened(self) -> Iterator[IO[bytes]]:
         try:
             if isinstance(self.container, Path):
                 _check_size((self.container / self.path).stat().st_size)
-                return (self.container / self.path).read_bytes()
-            _check_size(self.container.getinfo(self.path).file_size)
-            return self.container.read(self.path)
+                file: IO[bytes] = (self.container / self.path).open("rb")
+            else:
+                _check_size(self.container.getinfo(self.path).file_size)
+                file = self.container.open(self.path)
+            with file:
+                yield file
         except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
             raise InputError(f"cannot be read ({error}). Copy it again.") from error
 
@@ -67,17 +71,28 @@ class PictureFile(NamedTuple):
             entry = self.container.getinfo(self.path)
             return f"{entry.file_size}-{entry.CRC}"
         try:
-            return fingerprint(self._content())
+            with self._opened() as file:
+                return fingerprint(file.read())
         except InputError:
-            return "unreadable"  # `open` says why
+            return "unreadable"  # `pages` says why
 
-    def open(self) -> Image.Image:
-        """Return the picture, upright and in RGB."""
+    def pages(self) -> list[PageOpener]:
+        """Return, for each page, a function that opens it upright and in RGB. A photo has one."""
         container = self.container
         place = str(container / self.path) if isinstance(container, Path) else f"{container.filename}, {self.path}"
-        with located(place):
-            content = self._content()
-        return open_picture(content, name=place)
+        with located(place), self._opened() as file:
+            source = container / self.path if isinstance(container, Path) else file.read()
+        return list_pages(source, name=place)
+
+    def is_tiff_with_later_pages(self) -> bool:
+        """Return whether this is a TIFF that has more than one page, or whose pages cannot be listed."""
+        has_tiff_header = False
+        try:
+            with self._opened() as file:
+                has_tiff_header = is_tiff(file.read(4))
+            return has_tiff_header and len(self.pages()) > 1
+        except InputError:
+            return has_tiff_header
 
 
 def _is_picture(name: str) -> bool:

@@ -146,7 +146,7 @@ def parts_held(scenes: SceneSet) -> set[str]:
         if isinstance(source, FeatureStore) and source.extractors:
             parts.update(source.extractors)
             continue
-        for scene in source.values():
+        for scene in (page for document in source.values() for page in document.pages):
             contents = {"text": scene.texts, "regions": scene.regions, "grid": scene.grid}
             parts.update(part for part, content in contents.items() if content or part in scene.extractors)
     return parts
