@@ -8,10 +8,19 @@ from .markup import MarkedWord
 # In line heights. Estimates spare us the fonts until a picture is drawn.
 _NARROW_LETTERS = frozenset(" .,:;!'()-/1IÍÌỊĨỈiíìịĩỉjltr")
 _NARROW, _LOWER_CASE, _UPPER_CASE = 0.26, 0.49, 0.58
+_FILLED_SHARE = 0.85  # of a table's column; the rest parts it from its neighbour
 
 
 class SetLine(NamedTuple):
-    """A line's words and its box on the board, with `x` and `y` at its top left corner."""
+    """One line on a board.
+
+    Args:
+        words: its text.
+        x: its left edge, in the board's units.
+        y: its top edge.
+        width: of its box.
+        height: of its box.
+    """
 
     words: Sequence[MarkedWord]
     x: float
@@ -21,7 +30,13 @@ class SetLine(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Lines that move together, and the size of the box around them."""
+    """Lines that move together.
+
+    Args:
+        lines: placed from the block's top left corner.
+        width: of the box around them.
+        height: of that box.
+    """
 
     lines: list[SetLine]
     width: float
@@ -40,12 +55,22 @@ class Block(NamedTuple):
         return [SetLine(words, x + right, y + down, width, height) for words, x, y, width, height in self.lines]
 
     def within(self, width: float) -> "Block":
-        """Return the block shrunk to `width` if wider, partly by condensing the letters, as sign painters do."""
+        """Shrink the block if it is too wide, partly by condensing the letters, as sign painters do.
+
+        Args:
+            width: the room that it has.
+
+        Returns:
+            A block that is no wider.
+        """
         if self.width <= width:
             return self
         across = width / self.width
         down = min(1.0, across * 1.2)
-        lines = [SetLine(words, x * across, y * down, w * across, h * down) for words, x, y, w, h in self.lines]
+        lines = [
+            SetLine(line.words, line.x * across, line.y * down, line.width * across, line.height * down)
+            for line in self.lines
+        ]
         return Block(lines, width, self.height * down)
 
 
@@ -61,9 +86,9 @@ def set_line(words: Sequence[MarkedWord], height: float, stretch: float) -> Bloc
         A block of that one line.
     """
     text = " ".join(word.text for word in words)
-    narrow = sum(map(_NARROW_LETTERS.__contains__, text))
-    letter = _UPPER_CASE if text == text.upper() else _LOWER_CASE
-    width = (narrow * _NARROW + (len(text) - narrow) * letter) * height * stretch
+    narrow = sum(letter in _NARROW_LETTERS for letter in text)
+    letter_width = _UPPER_CASE if text == text.upper() else _LOWER_CASE
+    width = (narrow * _NARROW + (len(text) - narrow) * letter_width) * height * stretch
     return Block([SetLine(words, 0, 0, width, height)], width, height)
 
 
@@ -113,3 +138,23 @@ def side_by_side(blocks: Sequence[Block], width: float, align: float) -> Block:
         lines += block.moved(x, (height - block.height) * align)
         x += block.width + gap
     return Block(lines, x - gap, height)
+
+
+def table_row(cells: Sequence[Block], width: float, column_width: float) -> Block:
+    """Put cells at fixed places, so that the rows of a table line up.
+
+    Args:
+        cells: from the left; some may be empty. The first is aligned left, and the others right.
+        width: of the table.
+        column_width: of each column but the first, which gets the rest.
+
+    Returns:
+        One block, as wide as the table.
+    """
+    first, *others = cells
+    lines = list(first.within(width - column_width * len(others)).lines)
+    for index, cell in enumerate(others, start=1):
+        right_edge = width - column_width * (len(others) - index)
+        fitted = cell.within(_FILLED_SHARE * column_width)
+        lines += fitted.moved(right_edge - fitted.width, 0)
+    return Block(lines, width, max((line.y + line.height for line in lines), default=0.0))

@@ -9,15 +9,21 @@ import numpy as np
 from .blocks import Block
 
 _ASPECTS = (4 / 3, 4 / 3, 3 / 2, 3 / 2, 16 / 9, 1, 3 / 4)
+_UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
 _TRIES_TO_FIND_ROOM = 6
 _SMALLEST_LINE = 7  # pixels; no reader finds less
 
 
 class Placed(NamedTuple):
-    """Where a board and its lines are in the photo."""
+    """Where a board is in the photo.
 
-    outline: np.ndarray  # (4, 2), in pixels
-    quads: np.ndarray  # (lines, 4, 2)
+    Args:
+        outline: its (4, 2) corners, in pixels.
+        quads: the (lines, 4, 2) corners of its lines.
+    """
+
+    outline: np.ndarray
+    quads: np.ndarray
 
 
 class Camera:
@@ -58,14 +64,27 @@ class Camera:
     def _project(self, board: Block) -> np.ndarray:
         """The board's outline and then its lines, as (1 + lines, 4, 2) corners that start from 0."""
         boxes = np.array([(0, 0, board.width, board.height), *(line[1:] for line in board.lines)])
-        corners = boxes[:, None, :2] + boxes[:, None, 2:] * ((0, 0), (1, 0), (1, 1), (0, 1))
-        corners = corners / (board.width, board.height) - 0.5
-        corners = corners / (1 + corners @ self._keystone)[..., None] * (board.width, board.height)
-        corners = corners @ ((cos(self._tilt), sin(self._tilt)), (-sin(self._tilt), cos(self._tilt)))
+        origins, sizes = boxes[:, None, :2], boxes[:, None, 2:]
+        corners = origins + sizes * _UNIT_SQUARE
+        centred = corners / (board.width, board.height) - 0.5
+        depth = 1 + centred @ self._keystone
+        corners = centred / depth[..., None] * (board.width, board.height)
+        rotation = (cos(self._tilt), sin(self._tilt)), (-sin(self._tilt), cos(self._tilt))
+        corners = corners @ rotation
         return corners - corners[0].min(axis=0)
 
+    def _is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
+        return all(left > x1 or top > y1 or right < x0 or bottom < y0 for x0, y0, x1, y1 in self._taken)
+
     def hang(self, board: Block) -> Placed | None:
-        """Return a free spot for `board`, with letters smaller than the subject's, or `None` if there is none."""
+        """Add a board beside the subject, in smaller letters.
+
+        Args:
+            board: the one to add.
+
+        Returns:
+            Its place, or `None` if there is no room for it.
+        """
         quads = self._project(board)
         extent = quads[0].max(axis=0).tolist()
         heights = [line.height for line in board.lines]
@@ -76,7 +95,7 @@ class Camera:
             if width > self.width or height > self.height or min(heights) * scale < _SMALLEST_LINE:
                 continue
             left, top = self._rng.uniform(0, self.width - width), self._rng.uniform(0, self.height - height)
-            if all(left > x1 or top > y1 or left + width < x0 or top + height < y0 for x0, y0, x1, y1 in self._taken):
+            if self._is_free(left, top, left + width, top + height):
                 self._taken.append((left, top, left + width, top + height))
                 quads = quads * scale + (left, top)
                 return Placed(quads[0], quads[1:])

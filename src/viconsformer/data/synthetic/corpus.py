@@ -12,13 +12,23 @@ _PUBLISHING_HOUSE = re.compile(r"^(nhà xuất bản|nxb)\b\W*", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Corpus:
-    """Each list stands in, most of the time, for the grammar rule of the same name."""
+    """Each list stands in, most of the time, for the grammar rule of the same name.
+
+    Args:
+        titles: of books.
+        authors: of books.
+        publishers: with or without "Nhà xuất bản".
+        phrases: a few words each, for slogans, blurbs and notices.
+        syllables: from which names are put together.
+        menu_items: dishes and drinks, for menus and receipts.
+    """
 
     titles: Sequence[str] = ()
     authors: Sequence[str] = ()
-    publishers: Sequence[str] = ()  # with or without "Nhà xuất bản"
-    phrases: Sequence[str] = ()  # a few words each, for slogans, blurbs and notices
+    publishers: Sequence[str] = ()
+    phrases: Sequence[str] = ()
     syllables: Sequence[str] = ()
+    menu_items: Sequence[str] = ()
 
     def draw(self, rule: str, rng: random.Random) -> str:
         """Draw one of the caller's texts.

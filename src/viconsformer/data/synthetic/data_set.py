@@ -17,9 +17,11 @@ _OBJECTS = {
 def _with_objects(scene: Scene, image_id: str, rng: random.Random) -> tuple[Scene, Question]:
     """Add objects, and a question that only their labels can answer."""
     labels = {question: rng.choice(list(names)) for question, names in _OBJECTS.items()}
-    boxes = [[left, 0.7, left + 0.2, 1] for left in (rng.uniform(0, 0.8) for _ in labels)]
+    left_edges = [rng.uniform(0, 0.8) for _ in labels]
+    boxes = [[left, 0.7, left + 0.2, 1] for left in left_edges]
     asked = rng.choice(list(labels))
-    question = Question(f"{image_id}-object", image_id, asked, (_OBJECTS[asked][labels[asked]],), "object")
+    answer = _OBJECTS[asked][labels[asked]]
+    question = Question(f"{image_id}-object", image_id, asked, answers=(answer,), type="object")
     return scene.replace(regions=Regions(list(labels.values()), boxes)), question
 
 
@@ -31,17 +33,19 @@ def make_data_set(
     unanswerable: float = 0.0,
     clutter: bool = False,
     objects: bool = False,
+    extended: bool = False,
 ) -> tuple[list[Question], dict[str, Scene]]:
     """Generate scenes, and questions about them.
 
     Args:
         count: how many scenes.
         seed: no two seeds share an id.
-        kinds: some of `KINDS`, which are taken in turn.
+        kinds: some of `ALL_KINDS`, which are taken in turn.
         questions_each: how many are asked about a scene's text.
         unanswerable: the share of them whose answer is not in the picture.
         clutter: whether other text may lie around the subject.
         objects: whether scenes get regions, and one more question about those.
+        extended: whether to ask the wider range of questions; see `SyntheticScene.ask`.
 
     Returns:
         The questions, and the scenes by `image_id`.
@@ -51,11 +55,11 @@ def make_data_set(
         kind = kinds[index % len(kinds)]
         image_id = f"{kind}-{seed}-{index}"
         rng = random.Random(image_id)
-        made_up = make_up(kind, rng, clutter=clutter)
-        scenes[image_id] = made_up.scene
-        for number, asked in enumerate(made_up.ask(rng, questions_each, unanswerable)):
+        synthetic = make_up(kind, rng, clutter=clutter)
+        scenes[image_id] = synthetic.scene
+        for number, asked in enumerate(synthetic.ask(rng, questions_each, unanswerable, extended)):
             questions.append(Question(f"{image_id}-{number}", image_id, asked.question, (asked.answer,), asked.type))
         if objects:
-            scenes[image_id], question = _with_objects(made_up.scene, image_id, rng)
+            scenes[image_id], question = _with_objects(synthetic.scene, image_id, rng)
             questions.append(question)
     return questions, scenes

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .scenes import MadeUpScene
+from .fields import LabelledScene
 
 # Pillow is imported on first use, since training needs the scenes only.
 if TYPE_CHECKING:
@@ -20,7 +20,9 @@ Colour = tuple[int, ...]
 
 _FONTS = sorted((Path(__file__).parent / "fonts").glob("*.ttf"))
 _BOARDS = ((196, 24, 30), (16, 62, 150), (250, 214, 30), (246, 244, 238), (12, 104, 58), (28, 28, 32), (240, 226, 190))
-_BOARDS_BY_KIND = {"street": ((14, 70, 160), (10, 104, 66)), "parcel": ((250, 250, 247), (238, 236, 228))}
+_ENAMEL, _PAPER = ((14, 70, 160), (10, 104, 66)), ((250, 250, 247), (238, 236, 228))
+_BOARDS_BY_KIND = {"street": _ENAMEL, "road": _ENAMEL, "parcel": _PAPER, "receipt": _PAPER}
+_INDOOR_KINDS = ("cover", "parcel", "book", "card", "label", "menu", "receipt")
 _LIGHT_INKS = ((255, 255, 255), (255, 255, 255), (255, 232, 70), (250, 240, 210))
 _DARK_INKS = ((18, 18, 20), (176, 14, 20), (14, 42, 130), (10, 78, 42))
 _OVERSAMPLING = 1.5
@@ -74,7 +76,8 @@ def _perspective(quad: np.ndarray, width: float, height: float) -> list[float]:
 def _draw_line(picture: "Image", text: str, quad: np.ndarray, font_path: Path, ink: Colour) -> None:
     from PIL import Image, ImageDraw
 
-    length, height = (np.linalg.norm(quad[[1, 3]] - quad[0], axis=1) * _OVERSAMPLING + 1).astype(int).tolist()
+    sides = np.linalg.norm(quad[[1, 3]] - quad[0], axis=1)  # the top one and the left one
+    length, height = (sides * _OVERSAMPLING + 1).astype(int).tolist()
     font = _font(font_path, max(16, height // 8 * 8))
     left, top, right, bottom = map(int, font.getbbox(text, anchor="ls"))
     # Leave room for diacritics that this line lacks, or its letters would be taller than its neighbours'.
@@ -86,9 +89,8 @@ def _draw_line(picture: "Image", text: str, quad: np.ndarray, font_path: Path, i
     x, y = quad.min(axis=0).astype(int).tolist()
     size = tuple(np.ceil(quad.max(axis=0) - (x, y)).astype(int).tolist())
     coefficients = _perspective(quad - (x, y), length, height)
-    picture.paste(
-        ink, (x, y), mask.transform(size, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BICUBIC)
-    )
+    slanted = mask.transform(size, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BICUBIC)
+    picture.paste(ink, (x, y), slanted)
 
 
 def _weather(picture: "Image", rng: random.Random) -> "Image":
@@ -102,11 +104,11 @@ def _weather(picture: "Image", rng: random.Random) -> "Image":
     return Image.blend(picture, grain.convert("RGB"), rng.uniform(0, 0.04))
 
 
-def draw(made_up: MadeUpScene, rng: random.Random, fonts: Sequence[Path] | None = None) -> "Image":
+def draw(synthetic: LabelledScene, rng: random.Random, fonts: Sequence[Path] | None = None) -> "Image":
     """Draw a scene, with each line in its box.
 
     Args:
-        made_up: from `make_up`.
+        synthetic: from `make_up`.
         rng: the source of randomness.
         fonts: files with every Vietnamese letter; by default, Be Vietnam Pro.
 
@@ -115,13 +117,15 @@ def draw(made_up: MadeUpScene, rng: random.Random, fonts: Sequence[Path] | None 
     """
     from PIL import ImageDraw, ImageStat
 
-    scene = made_up.scene
+    scene = synthetic.scene
     size = int(scene.width or 0), int(scene.height or 0)
-    picture = _backdrop(size, made_up.kind not in ("cover", "parcel"), rng)
-    for index, outline in enumerate(made_up.boards):
+    picture = _backdrop(size, outdoors=synthetic.kind not in _INDOOR_KINDS, rng=rng)
+    for index, outline in enumerate(synthetic.boards):
         any_colour = (*_BOARDS, _random_colour(rng, 0.7, 0.4), _random_colour(rng, 0.2, 0.97))
-        colour = rng.choice(any_colour if index else _BOARDS_BY_KIND.get(made_up.kind, any_colour))
-        ImageDraw.Draw(picture).polygon(outline.ravel().tolist(), colour, rng.choice((None, "white", "gray")), 3)
+        is_subject = index == 0
+        colour = rng.choice(_BOARDS_BY_KIND.get(synthetic.kind, any_colour) if is_subject else any_colour)
+        border = rng.choice((None, "white", "gray"))
+        ImageDraw.Draw(picture).polygon(outline.ravel().tolist(), fill=colour, outline=border, width=3)
 
     # Lines of one size share a font and an ink, as the lines of one paragraph do.
     looks: dict[int, tuple[Path, int]] = {}
@@ -131,5 +135,5 @@ def draw(made_up: MadeUpScene, rng: random.Random, fonts: Sequence[Path] | None 
         x, y = quad.mean(axis=0).astype(int).tolist()
         is_light = ImageStat.Stat(picture.crop((x, y, x + 1, y + 1)).convert("L")).mean[0] > 140
         inks = _DARK_INKS if is_light else _LIGHT_INKS
-        _draw_line(picture, text, quad, font, inks[0 if made_up.kind in _BOARDS_BY_KIND else ink])
+        _draw_line(picture, text, quad, font, inks[0 if synthetic.kind in _BOARDS_BY_KIND else ink])
     return _weather(picture, rng)

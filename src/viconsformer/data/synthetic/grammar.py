@@ -5,13 +5,14 @@ A rule lists alternatives, split by `|`. Within one:
     3*text    is drawn three times as often       {rule}    draws from another rule
     <a|b>     is a or b                           {=rule}   keeps to one of its alternatives throughout
     [a|b]     is a, b or, half the time, nothing  {01-12}   is a number, padded like the first
+    {#}       is 1, then 2, and so on
 """
 
 import random
 import re
-from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,20 +41,38 @@ Alternative = list["str | _Number | _Reference | list[Alternative]"]
 
 @cache
 def read_grammar(name: str) -> dict[str, Any]:
-    """Return the content of `grammars/<name>.yaml`. It is cached, so do not change it."""
+    """Read one file of `grammars/`. One that `extends` another starts from that one's settings and rules.
+
+    Args:
+        name: the file's, without `.yaml`.
+
+    Returns:
+        Its content. That is cached, so do not change it.
+    """
     text = (Path(__file__).parent / "grammars" / f"{name}.yaml").read_text(encoding="utf-8")
-    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    grammar = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    if "extends" not in grammar:
+        return grammar
+    parent = read_grammar(grammar["extends"])
+    return parent | grammar | {"rules": parent["rules"] | grammar["rules"]}
 
 
 @cache
 def read_themes(kind: str) -> list[dict[str, str]]:
-    """Return the rules of each theme of a `kind` of scene, such as a trade, as many times over as its weight."""
+    """List the themes of a kind of scene, such as the trades of shops.
+
+    Args:
+        kind: one of `ALL_KINDS`.
+
+    Returns:
+        All the rules of each theme, as many times over as its weight.
+    """
     grammar = read_grammar(kind)
-    return [
-        rules
-        for theme in grammar.get("themes", [{}])
-        for rules in [dict(ChainMap(theme, grammar["rules"], read_grammar("common")))] * theme.get("weight", 1)
-    ]
+    shared_rules = read_grammar("common") | read_grammar("things") | grammar["rules"]
+    themes = []
+    for theme in grammar.get("themes", [{}]):
+        themes += [shared_rules | theme] * theme.get("weight", 1)
+    return themes
 
 
 def _parse_choice(tokens: Iterator[str]) -> list[Alternative]:
@@ -68,7 +87,8 @@ def _parse_choice(tokens: Iterator[str]) -> list[Alternative]:
             parts, weight = [], 1
         elif token in "<[":
             inner = _parse_choice(tokens)
-            parts.append(inner if token == "<" else inner + [[]] * len(inner))
+            nothing: list[Alternative] = [[]] * len(inner)
+            parts.append(inner if token == "<" else inner + nothing)
         elif number := _RANGE.fullmatch(token):
             parts.append(_Number(int(number[1]), int(number[2]), len(number[1])))
         elif token.startswith("{"):
@@ -83,7 +103,8 @@ def _parse_choice(tokens: Iterator[str]) -> list[Alternative]:
 
 @cache
 def _parse(rule: str) -> list[Alternative]:
-    return _parse_choice(iter(_TOKEN.findall(re.sub(r"\s+\|\s+", "|", rule))))
+    tokens = _TOKEN.findall(re.sub(r"\s+\|\s+", "|", rule))
+    return _parse_choice(iter(tokens))
 
 
 class Writer:
@@ -103,8 +124,20 @@ class Writer:
         corpus: Corpus | None = None,
         given: Mapping[str, str] | None = None,
     ) -> None:
-        self._rules, self._rng, self._corpus, self._given = rules, rng, corpus, given or {}
+        self._rules = rules
+        self._rng = rng
+        self._corpus = corpus
+        self._given = dict(given or {})
         self._kept: dict[str, Alternative] = {}
+        self._numbers = count(1)
+
+    def give(self, **texts: str) -> None:
+        """Fix some rules' texts from now on.
+
+        Args:
+            **texts: by rule.
+        """
+        self._given.update(texts)
 
     def write(self, rule: str, sticky: bool = False) -> str:
         """Expand one rule.
@@ -116,12 +149,16 @@ class Writer:
         Returns:
             The text.
         """
+        if rule == "#":
+            return str(next(self._numbers))
         if rule in self._given:
             return self._given[rule]
         if self._corpus and (text := self._corpus.draw(rule, self._rng)):
             return text
         alternative = self._rng.choice(_parse(self._rules[rule]))
-        return self._expand(self._kept.setdefault(rule, alternative) if sticky else alternative)
+        if sticky:
+            alternative = self._kept.setdefault(rule, alternative)
+        return self._expand(alternative)
 
     def _expand(self, alternative: Alternative) -> str:
         text = ""
@@ -129,7 +166,7 @@ class Writer:
             if isinstance(part, str):
                 text += part
             elif isinstance(part, _Reference):
-                text += self.write(*part)
+                text += self.write(part.rule, sticky=part.sticky)
             elif isinstance(part, _Number):
                 text += str(self._rng.randint(part.low, part.high)).zfill(part.digits)
             else:

@@ -1,7 +1,8 @@
 """Words that know the fields that they belong to.
 
 `ĐT: «phone 0900 000 000»` marks a field. Fields nest, and may run over several lines. In `«price# 20k»` the `#` counts
-the prices, so that the third of them is named `price:3` and goes with `item:3`.
+the prices, so that the third of them is named `price:3` and goes with `item:3`. A field inside a counted one
+takes its number: the `district` in `address:2` is `district:2`.
 """
 
 import re
@@ -12,7 +13,12 @@ _TOKEN = re.compile(r"«\S+ |»|\s+|[^«»\s]+")
 
 
 class MarkedWord(NamedTuple):
-    """A word, and the names of the fields that it is part of."""
+    """One word of a board.
+
+    Args:
+        text: its spelling.
+        fields: the names of the fields that it is part of.
+    """
 
     text: str
     fields: tuple[str, ...]
@@ -26,7 +32,14 @@ class MarkupReader:
         self._counts: Counter[str] = Counter()
 
     def read(self, text: str) -> list[MarkedWord]:
-        """Return the words of `text`. A field that it leaves open goes on into the next text."""
+        """Read the next text.
+
+        Args:
+            text: with its markup. A field that it leaves open goes on into the next text.
+
+        Returns:
+            Its words.
+        """
         words: list[MarkedWord] = []
         after_space = True
         for token in _TOKEN.findall(text):
@@ -44,6 +57,9 @@ class MarkupReader:
                 words[-1] = MarkedWord(start + token, tuple(dict.fromkeys(fields + self._open)))
         return words
 
-    def _name(self, mark: str) -> str:
-        self._counts[mark] += 1
-        return mark.replace("#", f":{self._counts[mark]}")
+    def _name(self, tag: str) -> str:
+        if tag.endswith("#"):
+            self._counts[tag] += 1
+            return f"{tag[:-1]}:{self._counts[tag]}"
+        _, colon, number = self._open[-1].partition(":") if self._open else ("", "", "")
+        return tag + colon + number

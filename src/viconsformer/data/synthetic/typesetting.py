@@ -1,15 +1,16 @@
 """Setting a board from its description.
 
 `//` starts a row, `&&` a column within the row, and `;;` a paragraph within the column. A paragraph reads
-`style~ text`, with a style from `styles.yaml`; `::` in it pushes the rest to the right, as in a table. On a board of
-fixed height, the rows that read `gap~` share the room that is left.
+`style~ text`, with a style from `styles.yaml`; `::` in it pushes the rest to the right, as in a table; in a style
+with a `column`, the cells of all rows line up. On a board of fixed height,
+the rows that read `gap~` share the room that is left.
 """
 
 import random
 from math import ceil
 from typing import NamedTuple
 
-from .blocks import Block, set_line, side_by_side, stack
+from .blocks import Block, set_line, side_by_side, stack, table_row
 from .grammar import read_grammar
 from .markup import MarkedWord, MarkupReader
 
@@ -22,6 +23,7 @@ class _Style(NamedTuple):
     upper_case: bool
     letters: int  # on a line, at most
     uneven: bool  # whether each line has a size of its own
+    column: float  # the width of a table's columns, as a share of the table's; 0 to spread cells evenly
 
 
 def _wrap(words: list[MarkedWord], letters: int) -> list[list[MarkedWord]]:
@@ -31,7 +33,8 @@ def _wrap(words: list[MarkedWord], letters: int) -> list[list[MarkedWord]]:
     lines: dict[int, list[MarkedWord]] = {}
     position = 0
     for word in words:
-        lines.setdefault(int((position + len(word.text) / 2) / length), []).append(word)
+        middle = position + len(word.text) / 2
+        lines.setdefault(int(middle / length), []).append(word)
         position += len(word.text) + 1
     return list(lines.values())
 
@@ -54,6 +57,7 @@ class _Typesetter:
                 upper_case=rng.random() < ranges["upper_case"],
                 letters=rng.randint(*ranges["letters"]),
                 uneven=rng.random() < ranges.get("uneven", 0),
+                column=ranges.get("column", 0),
             )
         return self._styles[name]
 
@@ -64,7 +68,8 @@ class _Typesetter:
             height, upper_case = style.height, style.upper_case
             if style.uneven:
                 height *= self._rng.uniform(0.5, 1.35)
-                upper_case ^= self._rng.random() < 0.2
+                if self._rng.random() < 0.2:
+                    upper_case = not upper_case
             if upper_case:
                 line = [MarkedWord(word.text.upper(), word.fields) for word in line]
             blocks.append(set_line(line, height, style.stretch).within(_WIDTH))
@@ -73,21 +78,30 @@ class _Typesetter:
     def _paragraph(self, description: str, width: float) -> list[Block]:
         name, _, text = description.rpartition("~")
         style = self._style(name.strip() or "small")
-        cells = [lines for cell in text.split("::") if (lines := self._lines(cell, style))]
-        if len(cells) < 2:
-            return cells[0] if cells else []
-        return [side_by_side([stack(lines, self.spacing, 0) for lines in cells], width, 0).within(width)]
+        cells = [self._lines(cell, style) for cell in text.split("::")]
+        filled = [lines for lines in cells if lines]
+        if not filled:
+            return []
+        if style.column:
+            blocks = [stack(lines, self.spacing, align=0) for lines in cells]
+            return [table_row(blocks, width, column_width=style.column * width)]
+        if len(filled) == 1:
+            return filled[0]
+        blocks = [stack(lines, self.spacing, align=0) for lines in filled]
+        return [side_by_side(blocks, width, align=0).within(width)]
 
     def row(self, description: str) -> Block:
         columns = description.split("&&")
         width = 0.9 * _WIDTH / len(columns)
         blocks = []
         for column in columns:
-            if lines := [line for text in column.split(";;") for line in self._paragraph(text, width)]:
+            lines = [line for text in column.split(";;") for line in self._paragraph(text, width)]
+            if lines:
                 blocks.append(stack(lines, self.spacing, self.align))
         if not blocks:
             return Block([], 0, 0)
-        return side_by_side(blocks, _WIDTH * self._rng.uniform(0.4, 1), self._rng.choice((0, 0.5))).within(_WIDTH)
+        spread = _WIDTH * self._rng.uniform(0.4, 1)
+        return side_by_side(blocks, spread, align=self._rng.choice((0, 0.5))).within(_WIDTH)
 
 
 def typeset(description: str, rng: random.Random, flush_left: float, aspect: float | None = None) -> Block:

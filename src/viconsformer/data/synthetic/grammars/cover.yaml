@@ -4,6 +4,7 @@ flush_left: 0.14
 close_up: 0.93
 clutter: [[], [], [], [stray]]
 may_lack: [translator, translator, translator, translator, author, author, publisher, publisher, illustrator, volume]
+may_also_lack: [year, year, year, year, only_price, only_price, isbn]
 never_has: [phone, address, hours, only_price, name, trade, website, road]
 rules:
   noun: sách

@@ -3,6 +3,7 @@ flush_left: 0.05
 close_up: 0.12
 clutter: [[], [stray], [stray, stray, stray], [stray, shop], [notice, stray]]
 may_lack: [phone, phone, phone, address, address, hours, hours, website, email, only_price]
+may_also_lack: [date, time, opens, closes, district, founded, owner]
 never_has: [title, author, publisher, translator]
 rules:
   noun: nơi | địa điểm | cơ quan | đơn vị

@@ -3,6 +3,7 @@ flush_left: 0.25
 close_up: 0.45
 clutter: [[], [], [stray], [stray, stray]]
 may_lack: [phone, phone, address, address, hours, website, wifi]
+may_also_lack: [name, opens, closes, discount, email]
 never_has: [title, author, publisher, translator]
 rules:
   noun: quán | cửa hàng | tiệm

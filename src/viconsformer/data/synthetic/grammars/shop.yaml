@@ -2,11 +2,13 @@
 #   flush_left, close_up: the probabilities of left-aligned text, and of a photo that the board fills
 #   clutter: the sets of boards that may hang nearby
 #   may_lack, never_has: fields to ask for in vain, of this subject and of quite another
+#   may_also_lack: more of the former, for extended questions
 #   themes: sets of rules, of which each board takes one
 flush_left: 0.1
 close_up: 0.1
 clutter: [[], [stray], [stray, stray, stray], [shop], [shop, stray], [shop, shop, stray], [notice, stray], [street, stray]]
 may_lack: [phone, phone, phone, address, address, address, hours, hours, website, email, price, only_price, discount, owner, facebook, wifi, founded]
+may_also_lack: [opens, closes, district, street, fax]
 never_has: [title, author, author, publisher, translator]
 rules:
   noun: 3*{own_noun} | 3*cửa hàng | tiệm | cửa tiệm | quán | shop | cửa hiệu

@@ -3,6 +3,7 @@ flush_left: 0.1
 close_up: 0.1
 clutter: [[], [stray], [stray, stray], [stray, shop]]
 may_lack: [phone, phone, hours, website, only_price]
+may_also_lack: [limit, date, founded, fine]
 never_has: [title, author, publisher, translator, trade]
 rules:
   noun: nơi | khu vực | chỗ

@@ -19,3 +19,18 @@ badge: {height: [1.8, 3.6], letters: [8, 16], upper_case: 0.7, uneven: 0.5}
 press: {height: [1.8, 3.8], letters: [60, 60], upper_case: 0.93}
 imprint: {height: [2, 4.6], letters: [12, 24], upper_case: 0.35}
 gap: {height: [1, 1], letters: [1, 1], upper_case: 0}
+# With a `column`, a paragraph is a row of a table, and each cell after its first has that share of the width.
+till_name: {height: [4, 9], letters: [20, 34], upper_case: 0.7}
+till_title: {height: [4.2, 6], letters: [40, 40], upper_case: 0.95}
+till_note: {height: [3.2, 4], letters: [34, 50], upper_case: 0.15}
+till_line: {height: [3.4, 4], letters: [48, 48], upper_case: 0.1, column: 0.48}
+till_row: {height: [3.4, 4], letters: [18, 26], upper_case: 0.2, column: 0.19}
+till_sum: {height: [3.4, 4.2], letters: [34, 34], upper_case: 0.2, column: 0.32}
+till_total: {height: [3.6, 5.4], letters: [34, 34], upper_case: 0.5, column: 0.36}
+dish: {height: [2.6, 4], letters: [36, 50], upper_case: 0.3, column: 0.24}
+sized_dish: {height: [2.6, 3.6], letters: [40, 40], upper_case: 0.3, column: 0.14}
+narrow_dish: {height: [1.9, 2.6], letters: [26, 36], upper_case: 0.3, column: 0.26}
+dish_note: {height: [1.9, 2.5], letters: [70, 70], upper_case: 0, column: 0.2}
+section: {height: [3, 4.6], letters: [30, 30], upper_case: 0.8}
+table: {height: [3.6, 5.5], letters: [30, 30], upper_case: 0.4, column: 0.48}
+half: {height: [2.6, 3.4], letters: [22, 32], upper_case: 0.1}
