@@ -1,5 +1,6 @@
 """Starting from pretrained encoders and BARTs, in folders of their real form."""
 
+import shutil
 from random import Random
 
 import pytest
@@ -15,6 +16,7 @@ from viconsformer.core.text import ACCENTED_LETTERS
 from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.layers.windows import Windows
 from viconsformer.models import ARCHITECTURES
+from viconsformer.processing.pretrained_tokenizers import load_backbone_tokenizer
 
 EVERY = [*ENCODERS, *BARTS]
 AWKWARD = [
@@ -24,7 +26,13 @@ AWKWARD = [
     "</s> a<pad>b <s> <unk> [SEP] [UNK] <mask> ##a a</w> a@@ <0x41>",
     ACCENTED_LETTERS,
 ]
-PLAIN = {"use_region_boxes": False, "constituent_layers": 0, "text_config": {"dropout_rate": 0.0}}
+
+
+def without_boxes(folder):
+    """A new model in which nothing is added to the backbone's own embeddings."""
+    model, processor = ViConsFormerForTextVQA.from_backbone(folder, use_region_boxes=False, constituent_layers=0)
+    model.scene_terms["scene_boxes"].norm.weight.zero_()
+    return model, processor
 
 
 def learn(model, inputs, steps, rate=0.01):
@@ -95,7 +103,7 @@ def test_words_have_the_ids_that_the_stock_tokenizer_gives(backbone, name, tmp_p
 @pytest.mark.parametrize("name", ENCODERS)
 @torch.no_grad()
 def test_a_new_model_reads_text_exactly_as_the_stock_encoder_does(backbone, name):
-    model, processor = ViConsFormerForTextVQA.from_backbone(backbone(name), **PLAIN)
+    model, processor = without_boxes(backbone(name))
     inputs = processor("ten", Scene(["ban", "hang"]), return_tensors="pt")
     assert inputs["input_ids"].max() < AutoModel.from_pretrained(backbone(name)).config.vocab_size
     with_bos = torch.tensor([[AutoTokenizer.from_pretrained(backbone(name)).cls_token_id, *inputs["input_ids"][0]]])
@@ -106,7 +114,7 @@ def test_a_new_model_reads_text_exactly_as_the_stock_encoder_does(backbone, name
 @pytest.mark.parametrize("name", BARTS)
 @torch.no_grad()
 def test_a_new_model_on_a_bart_has_stocks_logits(backbone, name):
-    model, processor = ViConsFormerForTextVQA.from_backbone(backbone(name), **PLAIN)
+    model, processor = without_boxes(backbone(name))
     inputs = processor("ten", Scene(["ban", "hang"]), answers="hang", return_tensors="pt")
     stock, with_bos = (
         AutoModelForSeq2SeqLM.from_pretrained(backbone(name)),
@@ -200,7 +208,8 @@ def test_pats_encoder_starts_as_stock_is_trained_and_is_saved_with_it(backbone, 
 
 def test_pat_on_an_encoder_gains_answers_and_keeps_what_it_learnt(backbone):
     model, processor = pat_on(backbone("bert"))
-    grown, grown_processor = model.with_vocabulary_of(processor, ["màu nào"], ["đỏ"])
+    grown, grown_processor = model.with_vocabulary_of(processor, ["màu ñ"], ["đỏ"])
+    assert grown_processor.words("ñ")[0] == "ñ" != processor.words("ñ")[0]
     torch.testing.assert_close(grown.eval()(**batch(grown_processor)).logits[:, :4], model(**batch(processor)).logits)
 
 
@@ -216,6 +225,56 @@ def test_minilm_is_trimmed_to_a_tenth_and_splits_vietnamese_and_english_as_befor
     model, processor = ViConsFormerForTextVQA.from_backbone(folder, trim_vocabulary=True)
     stock = AutoTokenizer.from_pretrained(folder)
     assert len(model.get_input_embeddings().weight) == len(processor.tokenizer) < len(stock) / 10
-    for text in ("nghiêng khuỷu tay ở quận hoàn kiếm, giá 25 nghìn đồng", "what is the name of this shop"):
+    for text in ("nghiêng khuỷu tay ở quận hoàn kiếm, giá 25 nghìn đồng", "what is the price at this coffee shop"):
         assert processor.tokenizer.convert_ids_to_tokens(processor.word_tokenizer.encode(text)) == stock.tokenize(text)
     assert processor.decode(processor.word_tokenizer.encode("привет 世界 🙂")) == "привет 世界 🙂"
+
+
+@pytest.mark.parametrize("odd_line", ["repeated", "<unk> 1", "\u00a0 1"])
+@pytest.mark.parametrize(("name", "dictionary"), [("phobert", "vocab.txt"), ("bartpho", "dict.txt")])
+def test_an_odd_line_of_a_dictionary_moves_no_other_id(backbone, name, dictionary, odd_line, tmp_path):
+    folder = shutil.copytree(backbone(name), tmp_path / name)
+    lines = (folder / dictionary).read_text(encoding="utf-8").splitlines()
+    if name == "phobert" and odd_line.startswith("\u00a0"):
+        odd_line = "a\u00a0 1"
+    lines.insert(5, lines[2] if odd_line == "repeated" else odd_line)
+    (folder / dictionary).write_text("\n".join(lines) + "\n", encoding="utf-8")
+    stock, ours = AutoTokenizer.from_pretrained(folder), load_backbone_tokenizer(str(folder))
+    words = {word for text in CORPUS for word in text.split() if word.isalpha()}
+    expected = {word: stock.encode(word, add_special_tokens=False) for word in words}
+    # The odd line's own token has two ids, and the stock tokenizer gives it the next token's.
+    plain = {word: ids for word, ids in expected.items() if min(ids) > 9 and stock.unk_token_id not in ids}
+    assert len(plain) > 100 and {word: ours.encode(word).ids for word in plain} == plain
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [({"token": "x"}, "hub_options"), ({"use_pointr": True}, "use_pointer"), ({"hidden_act": "relu"}, "text_config")],
+)
+def test_an_argument_that_is_no_field_is_refused_and_never_saved(backbone, arguments, message):
+    with pytest.raises(TypeError, match=message):
+        ViConsFormerForTextVQA.from_backbone(backbone("bert"), **arguments)
+
+
+def test_a_model_on_an_encoder_loads_in_fp16_and_with_eager_attention(backbone, tmp_path):
+    model, processor = saved_and_loaded(*viconsformer_on(backbone("phobert")), tmp_path)
+    half = type(model).from_pretrained(tmp_path, dtype=torch.float16, attn_implementation="eager")
+    output = half(**batch(processor), output_attentions=True)
+    assert output.loss.item() == pytest.approx(model(**batch(processor)).loss.item(), rel=0.02)
+    assert len(output.encoder_attentions) == 2 and len(output.cross_attentions) == 1
+
+
+def test_a_barts_answers_stay_within_its_positions(backbone):
+    model, processor = viconsformer_on(backbone("bartpho"))
+    assert model.generate(**batch(processor), max_new_tokens=99, min_new_tokens=POSITIONS - 1).shape[1] == POSITIONS + 1
+    with pytest.raises(InputError, match=f"limit of {POSITIONS} tokens"):
+        model(**processor("gì", Scene(), "xe " * POSITIONS, return_tensors="pt"))
+
+
+@pytest.mark.parametrize("recipe", ["quickstart", "vivqa-small"])
+def test_train_takes_an_encoder_and_fine_tuning_can_change_its_dropout(cli, backbone, data_folder, recipe, tmp_path):
+    common = ["--data", data_folder, "--max_steps", 2, "--score_test", "false"]
+    cli("train", recipe, *common, "--backbone", backbone("phobert"), "--dropout_rate", 0, "--output", tmp_path / "a")
+    cli("train", "finetune", *common, "--model", tmp_path / "a", "--dropout_rate", 0.3, "--output", tmp_path / "b")
+    rates = [load_checkpoint(tmp_path / run)[0].backbone.embeddings.dropout.p for run in "ab"]
+    assert rates == [0, 0.3]

@@ -2,7 +2,8 @@ import pytest
 import torch
 from helpers import QUESTIONS, batch, lines_scene, scenes, tiny_viconsformer
 
-from viconsformer import InputError, ViConsFormerConfig, ViConsFormerForTextVQA, answer
+from viconsformer import InputError, Scene, ViConsFormerConfig, ViConsFormerForTextVQA, answer
+from viconsformer.inference.checkpoints import load_checkpoint
 
 
 def test_forward_returns_a_c_and_s():
@@ -108,3 +109,21 @@ def test_a_weak_refusal_gives_way_to_the_best_answer():
     assert answer(model, processor, "gì", scenes()[0])[0].text == ""
     model.config.min_decline_chance = 0.9
     assert answer(model, processor, "gì", scenes()[0])[0].text == "Hoa"
+
+
+def test_the_selection_loss_is_binary_cross_entropy_on_the_copied_tokens_times_its_weight():
+    model, processor = tiny_viconsformer(use_pointer=True, use_region_boxes=False, selection_loss_weight=0.5)
+    selection = model.encode(model.fuse(**batch(processor, [0], labelled=False))).selection[0, :-1].sigmoid()
+    inputs = batch(processor, [0])
+    expected = -torch.where(inputs["copied"][0, :-1].bool(), selection, 1 - selection).log().sum()
+    added = model(**inputs).loss - model(**inputs | {"copied": None}).loss
+    torch.testing.assert_close(added, 0.5 * expected / inputs["labels"].shape[1])
+
+
+def test_the_starter_answers_text_without_boxes_and_keeps_its_order():
+    model, processor = load_checkpoint("starter")
+    scene = Scene(["TẠP HÓA", "Hoa Mai", "ĐT: 0905 123 456"])
+    (phone,) = answer(model, processor, "Số điện thoại là gì?", scene)
+    assert (phone.text, phone.boxes) == ("0905 123 456", ())
+    words = [str(number) for number in range(30, 0, -1)]
+    assert processor.decode(processor("gì", Scene(words))["input_ids"][0]).split()[:30] == words

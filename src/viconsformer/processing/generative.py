@@ -19,6 +19,7 @@ from ..utils.versions import CHECKPOINT_FORMAT
 from .base import VQAProcessor
 from .layout import Layout
 from .padding import NO_ID, TOKEN_TENSORS, Example, pad_to_longest, take_rows
+from .stand_in import placed_lines, words_of
 from .subwords import WordTokenizer
 from .tracing import trace_answer
 
@@ -97,12 +98,13 @@ class ViConsFormerProcessor(VQAProcessor):
             ends = list(accumulate(map(len, words)))
             words = words[: bisect_right(ends, self.max_scene_subwords)]
             word_ids = np.array([at for at, subwords in enumerate(words) for _ in subwords], dtype=np.int64)
+            lines = placed_lines(scene)
             encodings[settings] = EncodedScene(
                 ids=[index for subwords in words for index in subwords],
                 word_ids=word_ids,
-                boxes=np.array([word.box for word in scene.words], dtype=np.float32).reshape(-1, 4)[word_ids],
+                boxes=np.array([word.box for word in words_of(lines)], dtype=np.float32).reshape(-1, 4)[word_ids],
                 sources=np.array([word.source for word in scene.words], dtype=np.int64)[word_ids],
-                layout=Layout(scene, word_ids) if self.use_layout else None,
+                layout=Layout(lines, scene.aspect, word_ids) if self.use_layout else None,
             )
         return encodings[settings]
 

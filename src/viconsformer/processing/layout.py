@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..core.scene import Scene
+from ..core.scene import Line
 from ..core.text import normalize, strip_accents
+from .stand_in import words_of
 
 LAYOUT_SIZE = 48
-_FROM_BOXES = [*range(10), 12, 13, *range(15, 25)]  # all of a line's numbers but its rank, its length and its letters
 
 
 @lru_cache(maxsize=100_000)
@@ -24,9 +24,9 @@ def _shape(word: str) -> tuple[bool, ...]:
     return word.isupper(), word.istitle(), word.islower(), digits > 0, digits > 2, not word.isascii()
 
 
-def _line_features(scene: Scene, shapes: np.ndarray) -> np.ndarray:
-    x0, y0, x1, y1 = np.array([line.box for line in scene.lines]).T
-    heights = np.array([line.height for line in scene.lines]) + 1e-3
+def _line_features(lines: Sequence[Line], aspect: float, shapes: np.ndarray) -> np.ndarray:
+    x0, y0, x1, y1 = np.array([line.box for line in lines]).T
+    heights = np.array([line.height for line in lines]) + 1e-3
     middles, centres = (y0 + y1) / 2, (x0 + x1) / 2
     ranks = np.arange(len(heights))
     tallest = heights.argmax()
@@ -42,8 +42,8 @@ def _line_features(scene: Scene, shapes: np.ndarray) -> np.ndarray:
         3 / (1 + ranks) - 1,
         3 / (len(ranks) - ranks) - 1,
         np.arcsinh((middles - middles[tallest]) / heights[tallest]),
-        np.arcsinh((centres - centres[tallest]) * scene.aspect / heights[tallest]),
-        np.log([len(line.words) for line in scene.lines]) - 1,
+        np.arcsinh((centres - centres[tallest]) * aspect / heights[tallest]),
+        np.log([len(line.words) for line in lines]) - 1,
     ]
     # How each line stands to the one before it; shifted by one, the same numbers describe the one after.
     unit = np.minimum(heights[1:], heights[:-1])
@@ -53,36 +53,35 @@ def _line_features(scene: Scene, shapes: np.ndarray) -> np.ndarray:
             2 * np.log(heights[1:] / heights[:-1]),
             2 * np.exp(-4 * np.abs(np.log(heights[1:] / heights[:-1]))),
             3 * np.exp(-np.abs(np.diff(middles)) / (heights[1:] + heights[:-1])),
-            2 * np.exp(-np.abs(np.diff(centres)) * scene.aspect / unit),
-            2 * np.exp(-np.minimum(np.abs(np.diff(x0)), np.abs(np.diff(x1))) * scene.aspect / unit),
+            2 * np.exp(-np.abs(np.diff(centres)) * aspect / unit),
+            2 * np.exp(-np.minimum(np.abs(np.diff(x0)), np.abs(np.diff(x1))) * aspect / unit),
         ]
     ).T
-    features = np.concatenate([np.array(own).T, pairs[:-1], pairs[1:], 2 * shapes], axis=1)
-    if not scene.has_boxes:
-        features[:, _FROM_BOXES] = 0
-    return features
+    return np.concatenate([np.array(own).T, pairs[:-1], pairs[1:], 2 * shapes], axis=1)
 
 
 class Layout:
     """A row of `LAYOUT_SIZE` numbers for each subword. Only the last few depend on the question.
 
     Args:
-        scene: one page.
-        word_ids: for each subword, its word's index in `scene.words`.
+        lines: of one page, with their boxes.
+        aspect: the page's width over its height.
+        word_ids: for each subword, its word's index in `Scene.words`.
     """
 
-    def __init__(self, scene: Scene, word_ids: np.ndarray) -> None:
+    def __init__(self, lines: tuple[Line, ...], aspect: float, word_ids: np.ndarray) -> None:
+        words = words_of(lines)
         self.word_ids = word_ids
-        self.keys = [bare(word.text) for word in scene.words]
-        self.line_of_word = np.array([word.line for word in scene.words], dtype=np.int64)
+        self.keys = [bare(word.text) for word in words]
+        self.line_of_word = np.array([word.line for word in words], dtype=np.int64)
         self.line_ids = self.line_of_word[word_ids]
         self.lengths = np.bincount(self.line_of_word)
         self.rows = np.zeros((len(word_ids), LAYOUT_SIZE), dtype=np.float32)
         if len(word_ids):
-            shapes = np.array([_shape(word.text) for word in scene.words], dtype=np.float32)
+            shapes = np.array([_shape(word.text) for word in words], dtype=np.float32)
             line_shapes = np.add.reduceat(shapes, self.lengths.cumsum() - self.lengths) / self.lengths[:, None]
             edges = [np.concatenate([[True], ids[1:] != ids[:-1], [True]]) for ids in (word_ids, self.line_ids)]
-            self.rows[:, :31] = _line_features(scene, line_shapes)[self.line_ids]
+            self.rows[:, :31] = _line_features(lines, aspect, line_shapes)[self.line_ids]
             self.rows[:, 31:37] = 2 * shapes[word_ids]
             self.rows[:, 37:41] = 2 * np.array([part for edge in edges for part in (edge[:-1], edge[1:])]).T
 

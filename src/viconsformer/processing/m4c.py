@@ -18,6 +18,7 @@ from ..core.text import normalize, strip_accents
 from ..utils.versions import CHECKPOINT_FORMAT
 from .base import VQAProcessor
 from .padding import IGNORED, Example, take_rows
+from .stand_in import placed_lines, words_of
 from .tokenizers import SPECIAL_TOKENS, whole_word_tokenizer
 
 _LETTERS = string.ascii_lowercase + string.digits
@@ -108,7 +109,7 @@ class M4CProcessor(VQAProcessor):
 
     def encode(self, question: str, scene: Scene, answer: str | None) -> Example:
         """Return the text's tensors for one example. See `VQAProcessor.encode`."""
-        words = scene.words[: self.max_scene_words]
+        words = words_of(placed_lines(scene))[: self.max_scene_words]
         spellings, ids = [normalize(word.text) for word in words], self._ids(question_words(question))
         example = {
             "input_ids": ids,

@@ -10,14 +10,14 @@ from typing import Any
 
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers
-from transformers import AutoTokenizer, PhobertTokenizer
+from transformers import AutoTokenizer, BartphoTokenizer, PhobertTokenizer
 from transformers.utils import cached_file
 
 from ..core.errors import InputError
 from .tokenizers import EOS, PAD, SPECIAL_TOKENS, UNKNOWN
 
 BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
-_FAIRSEQ_FIRST, _FAIRSEQ_LAST = ["<s>", PAD, EOS, UNKNOWN], "<mask>"
+_FAIRSEQ_TOKENS = ["<s>", PAD, EOS, UNKNOWN, "<mask>"]
 _WORD_ENDING = "</w>"
 _LONGEST_WORD = 1000  # in letters; WordPiece reads a longer one as unknown
 
@@ -61,22 +61,30 @@ def _from_sentencepiece(path: Path, pieces: list[str] | None = None) -> Tokenize
     return tokenizer
 
 
+def _pieces_by_id(ids: dict[str, int]) -> list[str]:
+    """A slow tokenizer's vocabulary as a list. No id may move, or every later token would get another's embedding."""
+    owners = {index: token for token, index in ids.items()}  # of two with one id, the later in the dictionary
+    # A line that its dictionary repeats leaves the first id empty, and shares the next token's.
+    displaced = iter([token for token, index in ids.items() if owners[index] != token])
+    return [
+        owners[index] if index in owners else next(displaced, f"<unused{index}>") for index in range(max(owners) + 1)
+    ]
+
+
 def _from_bartpho(sentencepiece_model: Path, dictionary: Path) -> Tokenizer:
     """BARTpho keeps the Vietnamese pieces of XLM-R's SentencePiece model, in the order of a fairseq dictionary."""
-    lines = dictionary.read_text(encoding="utf-8").split("\n")
-    pieces = [line.rsplit(" ", 1)[0] for line in lines if line]
-    tokenizer = _from_sentencepiece(sentencepiece_model, [*_FAIRSEQ_FIRST, *pieces, _FAIRSEQ_LAST])
-    tokenizer.add_special_tokens([*_FAIRSEQ_FIRST, _FAIRSEQ_LAST])
+    slow = BartphoTokenizer(str(sentencepiece_model), str(dictionary))
+    tokenizer = _from_sentencepiece(sentencepiece_model, _pieces_by_id(slow.get_vocab()))
+    tokenizer.add_special_tokens(_FAIRSEQ_TOKENS)
     return tokenizer
 
 
 def _from_phobert(vocabulary: Path, codes: Path) -> Tokenizer:
     """PhoBERT's vocabulary marks each piece but a word's last with "@@", while its merges mark the last one."""
     slow = PhobertTokenizer(str(vocabulary), str(codes))
-    special = [*_FAIRSEQ_FIRST, _FAIRSEQ_LAST]
     pieces = []
-    for token in slow.convert_ids_to_tokens(range(len(slow))):
-        if token in special:
+    for token in _pieces_by_id(slow.get_vocab()):
+        if token in _FAIRSEQ_TOKENS:
             pieces.append(token)
         else:
             pieces.append(token.removesuffix("@@") if token.endswith("@@") else token + _WORD_ENDING)
@@ -85,7 +93,7 @@ def _from_phobert(vocabulary: Path, codes: Path) -> Tokenizer:
     tokenizer = Tokenizer(_bpe([*pieces, _WORD_ENDING], merges, end_of_word_suffix=_WORD_ENDING))
     tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
     tokenizer.decoder = decoders.BPEDecoder(_WORD_ENDING)
-    tokenizer.add_special_tokens(special)
+    tokenizer.add_special_tokens(_FAIRSEQ_TOKENS)
     return tokenizer
 
 

@@ -4,6 +4,7 @@ import json
 import re
 import string
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from tokenizers import Tokenizer, decoders
@@ -17,7 +18,9 @@ from .tokenizers import special_token_id
 _ALPHABET = frozenset(ACCENTED_LETTERS + string.ascii_letters + string.digits + string.punctuation)
 # A Vietnamese syllable without its diacritics, or the start or the end of one.
 _SYLLABLE_PART = re.compile(r"(?:ngh?|[cgkntp]h|gi|qu|tr|[bcdghklmnpqrstvx])?[aeiouy]{0,3}(?:ch|n[gh]|[cmnpt])?")
-_OTHER_ASCII_PIECES = 8000  # vocabularies are in order of frequency, and English leads in all of them
+# A multilingual vocabulary does not say which of its pieces are English, so the usual words of signs are listed.
+_ENGLISH_WORDS = Path(__file__).with_name("english_words.txt")
+_OTHER_ASCII_PIECES = 8000  # the first so many, since vocabularies are in order of frequency
 _BYTE_SCORE = -1000.0  # so that text is never split into what only looks like a byte's piece
 
 
@@ -58,6 +61,8 @@ def with_letters(tokenizer: Tokenizer, texts: Iterable[str]) -> tuple[Tokenizer,
 
 def _needed_ids(tokenizer: Tokenizer, texts: Iterable[str], lower_case: bool) -> set[int]:
     """The tokens of `texts`, those of Vietnamese, the commonest of English, and whatever spells the rest."""
+    english = _ENGLISH_WORDS.read_text(encoding="utf-8")
+    texts = [*texts, english, english.title(), english.upper()]
     words = {word for text in texts for word in normalize(text, lower_case).split()}
     encodings = tokenizer.encode_batch(sorted(words), add_special_tokens=False)
     needed = {index for encoding in encodings for index in encoding.ids}
@@ -68,7 +73,9 @@ def _needed_ids(tokenizer: Tokenizer, texts: Iterable[str], lower_case: bool) ->
     for piece, index in sorted(tokenizer.get_vocab().items(), key=lambda entry: entry[1]):
         letters = tokenizer.decode([index]).strip() if is_byte_level else marks.bare(piece)
         is_one_byte = len(piece) == 1 if is_byte_level else piece in BYTE_PIECES
-        if is_one_byte or not letters or letters in letters_of_texts:
+        # BERT and PhoBERT have no bytes to spell with, so they keep all their single letters.
+        is_needed_letter = letters in letters_of_texts or (len(letters) == 1 and any(marks))
+        if is_one_byte or is_needed_letter or not letters:
             needed.add(index)
         elif not _ALPHABET.issuperset(letters) or (lower_case and letters != letters.lower()):
             continue

@@ -65,7 +65,8 @@ def load_recipe(source: str, *overrides: Overrides) -> Recipe:
     override_layers = [_override_layer(fields) for fields in overrides]
     architecture = _choose_architecture(files, override_layers)
     layers = [*_apply_with_sections(files, architecture), *override_layers]
-    schema = Schema(architecture, _starting_point(layers).get("backbone"))
+    start = _starting_point(layers)
+    schema = Schema(architecture, backbone=start.get("backbone"), checkpoint=start.get("model"))
 
     stated = _merge(layers, schema)
     _drop_superseded(stated)

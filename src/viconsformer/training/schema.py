@@ -13,7 +13,7 @@ from transformers import CONFIG_MAPPING, PreTrainedConfig, T5Config, TrainingArg
 from ..core.errors import InputError
 from ..data.augmentation import Augmentation
 from ..models import ARCHITECTURES
-from ..models.common.backbone import saved_model_type
+from ..models.common.backbone import saved_backbone_type, saved_model_type
 from ..models.common.generative import GenerativeVQAModel
 from .yaml_files import DOTTED_THOUSANDS
 
@@ -203,9 +203,10 @@ class Schema:
     Args:
         architecture: a registered architecture's name.
         backbone: the pretrained model whose fields `config.text_config` takes. Without one, it takes a T5's.
+        checkpoint: the model to fine-tune, whose own backbone then stands for `backbone`.
     """
 
-    def __init__(self, architecture: str, backbone: str | None = None) -> None:
+    def __init__(self, architecture: str, backbone: str | None = None, checkpoint: str | None = None) -> None:
         if architecture not in ARCHITECTURES:
             raise InputError(
                 f"architecture is {architecture!r}. Give one of: {', '.join(ARCHITECTURES)}; "
@@ -213,7 +214,9 @@ class Schema:
             )
         recipe = Recipe(architecture)
         self.backbone = backbone
-        self.has_text_config = recipe.is_generative or backbone is not None
+        self.start = checkpoint or backbone
+        has_own_backbone = checkpoint is not None and saved_backbone_type(checkpoint) is not None
+        self.has_text_config = recipe.is_generative or backbone is not None or has_own_backbone
 
         top_level = get_type_hints(Recipe, include_extras=True)
         config = own_config_fields(recipe.model_class.config_class)
@@ -233,7 +236,7 @@ class Schema:
         """These are looked up only when a name needs them, since the backbone's config may have to be downloaded."""
         if not self.has_text_config:
             return {}
-        model_type = saved_model_type(self.backbone) if self.backbone else None
+        model_type = saved_backbone_type(self.start) if self.start else None
         config_class = CONFIG_MAPPING[model_type] if model_type in CONFIG_MAPPING else T5Config  # noqa: SIM401
         # `from_backbone` takes T5's name for the dropout rates of any backbone.
         return _section(TEXT_CONFIG, _field_types(config_class) | {"dropout_rate": float})

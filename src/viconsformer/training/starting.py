@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from transformers import AutoConfig
+
 from ..core.errors import InputError
 from ..core.needs import feature_size
 from ..core.text import normalize, syllables
 from ..data.readers.vectors import load_word_vectors
 from ..inference.checkpoints import load_checkpoint
 from ..models import ARCHITECTURES
+from ..models.common.backbone import own_fields, saved_backbone_type
 from ..models.common.base import VQAModel
 from ..models.common.classification import ClassificationVQAModel
 from ..models.common.configuration import VQAConfig
@@ -109,7 +112,10 @@ def _start_classifier(model_class: Any, recipe: Recipe, found: _Survey, settings
 
 
 def _start_from_checkpoint(name: str, recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]:
-    model, processor = load_checkpoint(name, **recipe.config)
+    config = dict(recipe.config)
+    if "text_config" in config and (backbone_type := saved_backbone_type(name)):
+        config["text_config"] = own_fields(AutoConfig.for_model(backbone_type), config["text_config"])
+    model, processor = load_checkpoint(name, **config)
     for weight in model.parameters():
         weight.data = weight.data.clone()  # Windows cannot replace a file that is still mapped
     found = _survey(splits, model.config.use_grid)

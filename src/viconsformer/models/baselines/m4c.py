@@ -111,6 +111,7 @@ class M4CForTextVQA(VQAModel):
         **config_fields: Any,
     ) -> tuple[Self, M4CProcessor]:
         """Start a model and its processor from the training split's questions and scene `texts`, and its `answers`."""
+        cls.config_class.check_fields(config_fields)
         answers, config = list(answers), cls.config_class(**config_fields)
         tokenizer, config.answer_vocab_size = m4c_vocabulary(texts, answers, config.answer_vocab_size)
         config.vocab_size = len(tokenizer)

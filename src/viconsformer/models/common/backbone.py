@@ -50,14 +50,26 @@ def check_backbone(name: str, model_class: Any, **hub_options: Any) -> PreTraine
     return config
 
 
-def saved_model_type(name: str) -> str | None:
-    """Return the `model_type` of a starter, a folder or a Hub id, or `None` if it cannot be read."""
+def _saved_config(name: str) -> dict[str, Any]:
+    """That of a starter, a folder or a Hub id. Whoever loads it reports one that cannot be read."""
     source = str(starter_path(name)) if name in STARTERS else name
     try:
         saved, _ = PreTrainedConfig.get_config_dict(source)
     except (OSError, ValueError):
-        return None
-    return saved.get("model_type")
+        return {}
+    return saved
+
+
+def saved_model_type(name: str) -> str | None:
+    """Return the `model_type` of a starter, a folder or a Hub id, or `None` if it cannot be read."""
+    return _saved_config(name).get("model_type")
+
+
+def saved_backbone_type(name: str) -> str | None:
+    """Return the `model_type` of a backbone, or of the one inside a checkpoint, or `None` if there is none."""
+    saved = _saved_config(name)
+    model_type = (saved.get("text_config") or saved).get("model_type")
+    return model_type if model_type in ALL_FAMILIES else None
 
 
 def is_backbone(name: str) -> bool:
@@ -72,6 +84,16 @@ def dropout_fields(config: PreTrainedConfig) -> tuple[str, ...]:
     if config.model_type in BART_FAMILY:
         return "dropout", "attention_dropout", "activation_dropout"
     return ("dropout_rate",)
+
+
+def own_fields(config: PreTrainedConfig, changes: dict[str, Any]) -> dict[str, Any]:
+    """Return `changes` to a backbone's `config` under that family's names. `dropout_rate` stands for all its rates."""
+    changes = dict(changes)
+    if "dropout_rate" in changes:
+        changes = dict.fromkeys(dropout_fields(config), changes.pop("dropout_rate")) | changes
+    if unknown := [field for field in changes if not hasattr(config, field)]:
+        raise InputError(f"a {config.model_type} backbone's config has no field {unknown[0]!r}. Leave it out.")
+    return changes
 
 
 def position_limit(config: PreTrainedConfig) -> int | None:
@@ -115,17 +137,13 @@ def load_backbone(name: str, model_class: Any, changes: dict[str, Any], **hub_op
     Args:
         name: a Hub id or a folder.
         model_class: the model that will hold it.
-        changes: fields of its config. `dropout_rate` stands for every family's rates.
+        changes: fields of its config, as `own_fields` takes them.
         hub_options: `revision`, `token` and the like.
 
     Returns:
         The stock model.
     """
-    saved, changes = check_backbone(name, model_class, **hub_options), dict(changes)
-    if "dropout_rate" in changes:
-        changes = dict.fromkeys(dropout_fields(saved), changes.pop("dropout_rate")) | changes
-    if unknown := [field for field in changes if not hasattr(saved, field)]:
-        raise InputError(f"{name}: a {saved.model_type} model's config has no field {unknown[0]!r}. Leave it out.")
+    changes = own_fields(check_backbone(name, model_class, **hub_options), changes)
     config = AutoConfig.from_pretrained(name, trust_remote_code=False, **changes, **hub_options)
     auto_class, options = _auto_class(config)
     backbone = auto_class.from_pretrained(

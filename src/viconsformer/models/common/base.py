@@ -66,6 +66,7 @@ class VQAModel(PreTrainedModel):
     def _probe(self, names: Iterable[str]) -> dict[str, float]:
         weights = dict(self.named_parameters())
         firsts = {name: weights[name].detach().flatten()[:64] for name in names if name in weights}
+        firsts = {name: values for name, values in firsts.items() if not values.is_meta}  # not those that are offloaded
         # The sum is taken on the CPU, since Apple's GPUs have no float64.
         return {name: values.cpu().double().sum().item() for name, values in firsts.items()}
 

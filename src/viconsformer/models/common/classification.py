@@ -15,7 +15,7 @@ from ...layers.dropout import CheapDropout, cheapen_dropout
 from ...layers.embeddings import required, start_from_vectors
 from ...layers.unpadding import RealTokens, Tokens
 from ...processing.classification import PATProcessor
-from ...processing.tokenizers import whole_word_tokenizer
+from ...processing.tokenizers import whole_word_tokenizer, wrap_subword_tokenizer
 from .backbone import ENCODER_FAMILY, build_backbone, load_backbone
 from .base import VQAModel
 from .configuration import ClassificationConfig
@@ -24,7 +24,7 @@ from .ensemble import build_peers, ensembled
 from .losses import per_label, summed_cross_entropy
 from .outputs import ClassificationOutput
 from .regions import PatchEmbedding, RegionEmbedding
-from .vocabulary import adapt_vocabulary
+from .vocabulary import adapt_vocabulary, add_letters
 
 
 def _vocabulary_fields(processor: PATProcessor) -> dict[str, Any]:
@@ -117,6 +117,7 @@ class ClassificationVQAModel(VQAModel):
         Returns:
             The model and its processor.
         """
+        cls.config_class.check_fields(config_fields)
         vectors = word_vectors or {}
         processor = cls.processor_class(whole_word_tokenizer([]), **processor_settings or {}).with_vocabulary_of(
             questions,
@@ -162,6 +163,7 @@ class ClassificationVQAModel(VQAModel):
         Returns:
             The model and its processor.
         """
+        cls.config_class.check_fields(config_fields)
         name, hub_options = str(name), hub_options or {}
         backbone = load_backbone(name, cls, config_fields.pop("text_config", None) or {}, **hub_options)
         tokenizer = adapt_vocabulary(backbone, name, questions, trim_vocabulary, lower_case=True, **hub_options)
@@ -192,6 +194,9 @@ class ClassificationVQAModel(VQAModel):
         Returns:
             A new model, which keeps all that this one has learnt, and a new `processor`.
         """
+        if self.backbone is not None:
+            tokenizer = add_letters(self.backbone, processor.tokenizer.backend_tokenizer, texts)
+            processor = processor.replace(tokenizer=wrap_subword_tokenizer(tokenizer))
         processor = processor.with_vocabulary_of(
             texts, answers, region_labels, answer_words=self.config.use_answer_words
         )

@@ -1,6 +1,8 @@
 """The settings that several models share."""
 
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import asdict, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -64,6 +66,18 @@ class VQAConfig(PreTrainedConfig):
         if self.use_patches and self.use_grid:
             raise InputError("use_grid reads patches in place of regions, and use_patches beside them. Choose one.")
         super().__post_init__(**kwargs)
+
+    @classmethod
+    def check_fields(cls, names: Iterable[str]) -> None:
+        """Refuse any of `names` that is not a field. transformers would keep it, and save it with the model."""
+        known = {entry.name for entry in fields(cls)} | {"attn_implementation", "num_labels"}
+        for name in names:
+            if name in ("token", "revision", "cache_dir", "local_files_only", "subfolder"):
+                raise TypeError(f"{name!r} is not a field of {cls.__name__}. Give it in from_backbone's hub_options.")
+            if name not in known:
+                close = get_close_matches(name, known, n=1, cutoff=0.8)
+                remedy = f"Did you mean {close[0]!r}?" if close else "A backbone's own fields go in text_config."
+                raise TypeError(f"{name!r} is not a field of {cls.__name__}. {remedy}")
 
     def save_pretrained(self, save_directory: str | Path, **options: Any) -> None:
         """Save this config in `save_directory`, with the file that tells transformers to install this package."""
@@ -161,6 +175,7 @@ class GenerativeConfig(VQAConfig):
             decoder_start_token_id=self.decoder_start_token_id,
             pad_token_id=self.pad_token_id,
             eos_token_id=self.eos_token_id,
+            attn_implementation=getattr(self.text_config, "_attn_implementation", None),
         )
 
     def get_text_config(self, decoder: bool | None = None, encoder: bool | None = None) -> PreTrainedConfig:

@@ -70,6 +70,7 @@ def build_light_decoder(config: PreTrainedConfig, embeddings: nn.Embedding) -> P
     decoder = AutoModelForSeq2SeqLM.from_config(config)
     decoder.encoder.final_layer_norm = nn.Identity()  # it never runs, and distributed training refuses idle weights
     decoder._tied_weights_keys, decoder.all_tied_weights_keys = {}, {}
+    decoder._keep_in_fp32_modules = {"DenseReluDense.wo"}  # T5's own "wo" would also match the "word_embeddings"
     share_embeddings(decoder, embeddings)
     return decoder
 

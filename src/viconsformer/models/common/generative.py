@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from copy import deepcopy
+from math import inf
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -25,7 +26,7 @@ from ...processing.generative import ViConsFormerProcessor
 from ...processing.padding import IGNORED
 from ...processing.tokenizers import train_subword_tokenizer, wrap_subword_tokenizer
 from .arguments import ANSWER_TENSORS, split_forward_arguments, split_inputs
-from .backbone import T5_FAMILY, build_backbone, check_family, is_untied, keep_untied, load_backbone
+from .backbone import T5_FAMILY, build_backbone, check_family, is_untied, keep_untied, load_backbone, position_limit
 from .base import VQAModel
 from .configuration import GenerativeConfig
 from .encoders import build_light_decoder, encode_in_windows, light_decoder_ties, share_embeddings
@@ -100,6 +101,11 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         """The stock encoder-decoder whose decoder generates the answer."""
         return self.backbone if self.light_decoder is None else self.light_decoder
 
+    @property
+    def longest_answer(self) -> float:
+        """The most tokens that the decoder can generate, which is infinite but for a BART."""
+        return position_limit(self.seq2seq.config) or inf
+
     # Starting a model
 
     @classmethod
@@ -127,6 +133,7 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         Returns:
             The model and its processor.
         """
+        cls.config_class.check_fields(config_fields)
         name, hub_options = str(name), hub_options or {}
         backbone = load_backbone(name, cls, config_fields.pop("text_config", None) or {}, **hub_options)
         lower_case = (processor_settings or {}).get("lower_case", True)
@@ -161,6 +168,7 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         Returns:
             The model and its processor.
         """
+        cls.config_class.check_fields(config_fields)
         sizes = {"vocab_size": 8000} | (config_fields.pop("text_config", None) or {})
         if sizes.get("model_type", "t5") not in T5_FAMILY:
             raise InputError(f"only a T5 starts from scratch. Give from_backbone a pretrained {sizes['model_type']}.")
@@ -302,6 +310,8 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         if decoder_input_ids is None:
             first_step = torch.zeros_like(encoding.mask[:, :1])
             decoder_input_ids = self.prepare_decoder_input_ids_from_labels(first_step if targets is None else targets)
+        if decoder_input_ids.shape[1] > self.longest_answer:
+            raise InputError(f"an answer is past the decoder's limit of {self.longest_answer} tokens. Shorten it.")
         if targets is not None:
             stock_arguments["use_cache"] = False
         if self.training and labels is None and copied is not None and self.pointer is not None:
@@ -409,6 +419,8 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         options = {name: value for name, value in others.items() if name not in ANSWER_TENSORS}
         if options.get("max_length") is not None:
             options.setdefault("max_new_tokens", None)  # or the saved default would overrule the caller
+        if (options.get("max_new_tokens", self.generation_config.max_new_tokens) or 0) > self.longest_answer:
+            options["max_new_tokens"] = self.longest_answer
         if (encoding := options.pop("encoder_outputs", None)) is None:
             fused = self.fuse(**inputs)
             encoding = self.encode(fused, options.get("output_attentions"), options.get("output_hidden_states"))

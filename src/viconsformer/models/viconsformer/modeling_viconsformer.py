@@ -143,7 +143,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
         Args:
             subwords: (batch, scene length, hidden), x_token, from the backbone's word embeddings.
             scene_features: (batch, scene length, scene_feature_size), x_fr.
-            scene_boxes: (batch, scene length, 4), x_bx. Text without boxes has zeros, for which the term is 0.
+            scene_boxes: (batch, scene length, 4), x_bx.
 
         Returns:
             (batch, scene length, hidden).
