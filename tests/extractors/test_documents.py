@@ -124,6 +124,13 @@ def test_a_bad_document_is_refused_before_a_page_is_decoded(tmp_path, name):
         list_pages(tmp_path / "scan")
 
 
+def test_a_pdf_without_pages_is_not_called_encrypted_after_one_that_is():
+    empty = written_pdf().replace(b"[3 0 R] /Count 1", b"[     ] /Count 0")
+    for content, message in ((encrypted_pdf(), "encrypted"), (empty, "has no pages")):
+        with pytest.raises(InputError, match=message):
+            list_pages(content)
+
+
 def test_a_damaged_page_is_named():
     with pytest.raises(InputError, match="page 3: the picture is truncated"):
         colours(document("TIFF", COLOURS)[:-500])

@@ -39,6 +39,8 @@ def _opened(file: BinaryIO) -> Iterator[Any]:
                 yield document
         except pdfium.PdfiumError as error:
             if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+                # A later PDF without pages sets no error code of its own, so this one is replaced by "bad format".
+                pdfium.raw.FPDF_LoadMemDocument64(b"?", 1, None)
                 raise InputError(
                     "this PDF is encrypted. Open it with its password, and save a copy without one."
                 ) from None
