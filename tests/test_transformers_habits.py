@@ -95,10 +95,16 @@ def test_word_boxes_stand_in_for_the_ocr(pipe):
     ):
         assert found["answer"] == "Mai"
         np.testing.assert_allclose(found["boxes"], [[40, 50, 360, 100]])
+    assert pipe.explain(picture, question, word_boxes=WORD_BOXES).findings.answer.text == "Mai"
 
 
 @pytest.mark.parametrize(
-    ("word_boxes", "message"), [(["Mai"], "list of pairs"), ([("Mai", [0, 0, 3000, 900])], "goes past 1000")]
+    ("word_boxes", "message"),
+    [
+        (["Mai"], "list of pairs"),
+        ([("Mai", [0, 0, 0.5, 1])], "from 0 to 1"),
+        ([("Mai", [0, 0, 3000, 900])], "goes past 1000"),
+    ],
 )
 def test_bad_word_boxes_are_refused(pipe, word_boxes, message):
     with pytest.raises(InputError, match=message):

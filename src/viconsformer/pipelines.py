@@ -70,6 +70,8 @@ def _with_words(scene: Scene, word_boxes: Any) -> Scene:
             boxes = np.array([box for _, box in word_boxes], dtype=float).reshape(len(words), 4) / _BOX_SCALE
         except (TypeError, ValueError):
             raise InputError("give a list of pairs, such as ('Mai', [x0, y0, x1, y1]).") from None
+        if len(boxes) and 0 < boxes.max() <= 1 / _BOX_SCALE:
+            raise InputError(f"the boxes run from 0 to 1. Scale them to {_BOX_SCALE}, or give a Scene.")
         if (boxes > 1.01).any():
             raise InputError(f"a box goes past {_BOX_SCALE}. Scale them to that, or give a Scene, which takes pixels.")
         return scene.replace(texts=words, boxes=boxes, scores=None, features=None, line_ids=None)
@@ -121,6 +123,8 @@ class VQAPipeline(Pipeline):
         """
         options = self.defaults | options
         options["batch_size"] = options["batch_size"] or BATCH_SIZE
+        default_word_boxes = options.pop("word_boxes", None)
+        word_boxes = default_word_boxes if word_boxes is None else word_boxes
         requests, results = _requests(image, question, word_boxes), []
         while batch := list(islice(requests, options["batch_size"])):
             results += self.postprocess(self.forward(self.preprocess(batch), **options))
@@ -185,7 +189,7 @@ class VQAPipeline(Pipeline):
         Args:
             image: a path, bytes, a PIL image or an array.
             question: one question.
-            options: `min_score`, and the options of `generate`.
+            options: `word_boxes`, `min_score`, and the options of `generate`.
 
         Returns:
             A drawing of the page that the answer is from. Call its `save(path)`, or let a notebook show it.
@@ -198,7 +202,7 @@ class VQAPipeline(Pipeline):
         options.pop("batch_size")
         if not options.get("do_sample"):
             options.pop("top_k", None)
-        (scene,) = self.preprocess([_Request(image, question)])["scenes"]
+        (scene,) = self.preprocess([_Request(image, question, options.pop("word_boxes", None))])["scenes"]
         findings = examine(self.model, self.processor, question, scene, **options)
         return Explanation(page_to_show(image, findings.page or 1), findings)
 
