@@ -13,7 +13,7 @@ from viconsformer import load_questions
 from viconsformer.cli import main
 from viconsformer.inference import answering
 from viconsformer.inference.checkpoints import load_checkpoint
-from viconsformer.training import arguments, run
+from viconsformer.training import arguments, run, splits
 from viconsformer.training.recipe import Recipe, load_recipe
 from viconsformer.training.trainer import VQATrainer
 
@@ -116,7 +116,15 @@ def test_the_devices_are_checked_before_any_picture_is_read(
     assert message in cli(*train("quickstart", data_folder, tmp_path), status=1)
 
 
-def test_a_type_to_decline_that_no_question_has_is_refused(cli, data_folder, tmp_path):
+def test_a_type_is_declined_in_synthetic_data_too():
+    plain = splits.load_splits(Recipe(made_up_scenes=4), None).train
+    kind = next(question.type for question in plain if question.answers[0])
+    declined = splits.load_splits(Recipe(made_up_scenes=4, decline_types=[kind]), None).train
+    assert declined == [each._replace(answers=("",)) if each.type == kind else each for each in plain]
+
+
+def test_a_type_to_decline_that_no_question_has_is_refused(cli, data_folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(splits, "_gather_scenes", stop)
     assert "the type 'color'" in cli(*train("vivqa-small", data_folder, tmp_path, "--decline_types", "color"), status=1)
 
 

@@ -119,11 +119,6 @@ def _prepare_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcess
 
 
 def _check_splits(recipe: Recipe, splits: Splits, processor: VQAProcessor) -> None:
-    types = {question.type for question in splits.train}
-    if unknown := [name for name in recipe.decline_types if name not in types]:
-        raise InputError(
-            f"decline_types: no training question has the type {unknown[0]!r}. Give some of {sorted(types)}."
-        )
     check_data("train", splits.train, splits.scenes, processor)
     if recipe.objective == "answering":
         check_data("dev", splits.dev, splits.scenes, processor)

@@ -47,6 +47,19 @@ class Splits(NamedTuple):
     scenes: SceneSet
 
 
+def _with_declined_types(splits: dict[str, list[Question]], names: list[str]) -> dict[str, list[Question]]:
+    """Make "none" the right answer to the questions of these types."""
+    types = {question.type for question in splits["train"]}
+    if unknown := [name for name in names if name not in types]:
+        raise InputError(
+            f"decline_types: no training question has the type {unknown[0]!r}. Give some of {sorted(types)}."
+        )
+    return {
+        split: [question._replace(answers=("",)) if question.type in names else question for question in questions]
+        for split, questions in splits.items()
+    }
+
+
 def _synthetic_data(recipe: Recipe) -> tuple[dict[str, list[Question]], SceneSet]:
     if not (count := recipe.made_up_scenes):
         raise InputError("this recipe needs data. Give --data with a folder, a question file or a Hub id.")
@@ -55,7 +68,7 @@ def _synthetic_data(recipe: Recipe) -> tuple[dict[str, list[Question]], SceneSet
         size = max(1, count // 80) if seed else count
         questions[split], part = make_data_set(size, seed, objects=recipe.made_up_objects)
         scenes |= part
-    return questions, SceneSet(scenes)
+    return _with_declined_types(questions, recipe.decline_types), SceneSet(scenes)
 
 
 def needs_of(recipe: Recipe) -> SceneNeeds:
@@ -153,9 +166,7 @@ def load_questions_of(recipe: Recipe) -> dict[str, list[Question]]:
         require_answers(questions, files[name])
     if "dev" not in read:
         read["train"], read["dev"] = split_off_dev(read["train"], recipe.dev_share, recipe.dev_by_picture)
-    for name, questions in read.items():
-        read[name] = [each._replace(answers=("",)) if each.type in recipe.decline_types else each for each in questions]
-    return read
+    return _with_declined_types(read, recipe.decline_types)
 
 
 def load_splits(recipe: Recipe, spare_store: Path) -> Splits:
