@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 import torch
 from commands import stop, with_options
-from helpers import CORPUS, read_json
+from helpers import CORPUS, read_json, save_t5, tiny_viconsformer
 from transformers import BertConfig, BertModel, BertTokenizer, T5Config
 
-from viconsformer import load_questions
+from viconsformer import Scene, load_questions
 from viconsformer.cli import main
+from viconsformer.core.question import Question
+from viconsformer.core.scene_set import SceneSet
 from viconsformer.inference import answering
 from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.training import arguments, run, splits
@@ -176,3 +178,11 @@ def test_a_step_moves_a_pretrained_encoder_by_its_own_rate(data_folder, tmp_path
     # Adam's first step is as long as the rate.
     assert (trained - encoder.get_parameter(name)).abs().max().item() == pytest.approx(1e-4, rel=0.05)
     assert model.config.text_config.num_hidden_layers == 1
+
+
+def test_every_page_with_text_is_one_example_of_pretraining():
+    document = Scene(later_pages=[Scene(["trang hai"]), Scene(), Scene(["trang thứ tư"])])
+    questions = [Question("1", "7", "Ai?", ("",)), Question("2", "7.pdf", "Gì?", ("",))]
+    data = splits.Splits(questions, [], [], SceneSet({"7.pdf": document}))
+    examples = run._pretraining_examples(Recipe(batch_size=1), data, tiny_viconsformer()[1], seed=0)
+    assert sorted(" ".join(example["scene"].texts) for example in examples) == ["trang hai", "trang thứ tư"]

@@ -26,6 +26,7 @@ class EpochExamples(Dataset[dict[str, Any]]):
         seed: the run's.
         lengths: of each question's example. With them, examples of like length share a batch.
         augmenter: changes each example as it is read.
+        pages: for each example, the index of the one page that it shows. By default it has them all.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class EpochExamples(Dataset[dict[str, Any]]):
         seed: int,
         lengths: Sequence[int] | None = None,
         augmenter: Augmenter | None = None,
+        pages: Sequence[int] | None = None,
     ) -> None:
         self.questions = questions
         self.scenes = scenes
@@ -43,6 +45,7 @@ class EpochExamples(Dataset[dict[str, Any]]):
         self.seed = seed
         self.lengths = lengths
         self.augmenter = augmenter
+        self.pages = pages
         self.set_epoch(0)
 
     def set_epoch(self, epoch: int) -> None:
@@ -78,4 +81,6 @@ class EpochExamples(Dataset[dict[str, Any]]):
             scene, answer = self.scenes.find(*question.picture), question.answers[0]
         else:
             scene, answer = self.augmenter(question, Random(seed))
+        if self.pages is not None:
+            scene = scene.pages[self.pages[index]]
         return {"question": question.question, "scene": scene, "answers": [answer], "seed": seed}

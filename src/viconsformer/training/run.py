@@ -7,6 +7,7 @@ from typing import Any
 from transformers import EarlyStoppingCallback, Trainer, TrainingArguments, set_seed
 
 from ..core.errors import InputError, located
+from ..core.picture_names import picture_identities
 from ..core.text import normalize
 from ..data.augmentation import Augmentation, Augmenter
 from ..data.progress import digest, scenes_digest
@@ -132,18 +133,30 @@ def _check_splits(recipe: Recipe, splits: Splits, processor: VQAProcessor) -> No
 
 def _training_examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int) -> EpochExamples:
     questions, scenes = splits.train, splits.scenes
-    augmenter = None
-    if recipe.objective != "answering":
-        one_per_picture = {question.picture: question for question in questions}
-        questions = [question for picture, question in one_per_picture.items() if scenes.find(*picture).words]
-        if not questions:
-            raise InputError(f"{scenes.name}: no training picture has text to pre-train on. Give other scenes.")
-    elif augmentation := Augmentation(**recipe.augmentation):
-        augmenter = Augmenter(augmentation, questions, scenes)
+    augmentation = Augmentation(**recipe.augmentation)
+    augmenter = Augmenter(augmentation, questions, scenes) if augmentation else None
     lengths = None
     if recipe.group_by_length:
         lengths = [processor.length(question.question, scenes.find(*question.picture)) for question in questions]
     return EpochExamples(questions, scenes, recipe.batch_size, seed, lengths, augmenter)
+
+
+def _pretraining_examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int) -> EpochExamples:
+    """One example for each page that has text, however many questions are about it."""
+    identities = picture_identities(question.picture for question in splits.train)
+    one_per_picture = {identities[question.picture]: question for question in splits.train}
+    questions, pages, lengths = [], [], []
+    for question in one_per_picture.values():
+        for index, page in enumerate(splits.scenes.find(*question.picture).pages):
+            if page.words:
+                questions.append(question)
+                pages.append(index)
+                lengths.append(processor.length(question.question, page))
+    if not questions:
+        raise InputError(f"{splits.scenes.name}: no training picture has text to pre-train on. Give other scenes.")
+    return EpochExamples(
+        questions, splits.scenes, recipe.batch_size, seed, lengths if recipe.group_by_length else None, pages=pages
+    )
 
 
 def _backbone_learning_rate(recipe: Recipe, model: VQAModel, learning_rate: float) -> float | None:
@@ -165,7 +178,8 @@ def _build_trainer(
     options: dict[str, Any],
 ) -> VQATrainer:
     is_answering = recipe.objective == "answering"
-    examples = _training_examples(recipe, splits, processor, arguments.seed)
+    make_examples = _training_examples if is_answering else _pretraining_examples
+    examples = make_examples(recipe, splits, processor, arguments.seed)
     with refusing_bad_settings():
         Trainer.get_optimizer_cls_and_kwargs(arguments, model)
         return VQATrainer(
