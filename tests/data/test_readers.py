@@ -145,6 +145,10 @@ def test_word_vectors_are_matched_through_the_normaliser(tmp_path, name):
     vectors = load_word_vectors(tmp_path / name, ["Con mèo hòa?"])
     assert {word: row.tolist() for word, row in vectors.items()} == {"mèo": [1, 2], "hòa": [3, 4], "con_mèo": [5, 6]}
 
+    (tmp_path / name).write_bytes(contents[name][:-7])
+    with pytest.raises(InputError, match="not a whole file"):
+        load_word_vectors(tmp_path / name, ["mèo"])
+
 
 def test_a_fasttext_model_covers_unseen_words(tmp_path):
     from gensim.models.fasttext import FastText, save_facebook_model

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import torch
 from commands import stop, with_options
-from helpers import CORPUS, read_json, save_t5, tiny_viconsformer
-from transformers import BertConfig, BertModel, BertTokenizer, T5Config
+from helpers import CORPUS, read_json, tiny_viconsformer
+from transformers import BertConfig, BertModel, BertTokenizer, T5Config, T5ForConditionalGeneration
 
 from viconsformer import Scene, load_questions
 from viconsformer.cli import main
@@ -79,7 +79,11 @@ def test_the_precision_that_is_announced_is_used(
     ("recipe", "more", "message"),
     [
         ("quickstart", ["--backbone", "./absent"], "./absent"),
-        ("quickstart", ["--backbone", "no-weights"], "has no weights"),
+        ("quickstart", ["--backbone", "no-weights"], "no-weights: the backbone cannot be loaded"),
+        ("quickstart", ["--backbone", "cut-weights"], "cut-weights: the backbone cannot be loaded"),
+        ("quickstart", ["--backbone", "no-tokenizer"], "no-tokenizer: "),
+        ("quickstart", ["--trim_vocabulary"], "Give --backbone"),
+        ("vivqa-small", ["--word_vectors", "cut.vec", "--bf16", "false"], "line 3 has 1 values, not 2"),
         ("quickstart", ["--model", "./absent"], "./absent"),
         ("quickstart", ["--use_scene_tokens", "false"], "use_pointer"),
         ("quickstart", ["--optim", "adamw_bnb_8bit"], "bitsandbytes"),
@@ -99,6 +103,10 @@ def test_a_cheap_fault_is_found_before_any_picture_is_read(
     monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", "fp16")  # which a recipe's own precision overrules
     monkeypatch.setattr(run, "load_splits", stop)
     T5Config().save_pretrained("no-weights")
+    T5Config().save_pretrained("cut-weights")
+    (tmp_path / "cut-weights/model.safetensors").write_bytes(b"\xff\0\0\0\0\0\0\0{")
+    T5ForConditionalGeneration(T5Config(vocab_size=8, d_model=4, d_ff=4, num_layers=1)).save_pretrained("no-tokenizer")
+    (tmp_path / "cut.vec").write_text("3 2\ntên 1 2\nzzz 3", "utf-8")
     np.savez("few.npz", other=np.ones((1, 4)))
     assert message in cli(*train(recipe, data_folder, "run", *more), status=1)
     assert not (tmp_path / "run").exists()

@@ -84,7 +84,7 @@ def plan_runs(study: Study, row: Row, seed: int, overrides: Overrides, output: P
         return [Run(recipe, runs / run_name(recipe))]
     pretraining = load_recipe(study.recipe, *layers, row.pretraining)
     pretrained = runs / run_name(pretraining)
-    recipe = replace(recipe, model=str(pretrained), backbone=None, config={}, processor={})
+    recipe = replace(recipe, model=str(pretrained), backbone=None, trim_vocabulary=False, config={}, processor={})
     name = run_name(replace(recipe, model=pretrained.name))  # which does not depend on where the study's folder is
     return [Run(pretraining, pretrained), Run(recipe, runs / name, follows_pretraining=True)]
 

@@ -1,6 +1,5 @@
 """The checks of a recipe that cost little. They all come before the first picture is read, which can take hours."""
 
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,10 +12,11 @@ from transformers.integrations import get_reporting_integration_callbacks
 
 from ..core.errors import InputError, located
 from ..data.readers.sources import is_hub_id
-from ..data.readers.vectors import locate_word_vectors
+from ..data.readers.vectors import check_word_vectors
 from ..inference.checkpoints import load_checkpoint
 from ..metrics.open_ended import require_scorers
-from ..models.common.backbone import check_backbone
+from ..models.common.backbone import check_backbone, load_backbone
+from ..processing.pretrained_tokenizers import load_backbone_tokenizer
 from ..processing.token_vectors import open_token_vectors
 from ..utils.optional import require
 from .arguments import training_arguments
@@ -48,6 +48,8 @@ def check_recipe(recipe: Recipe, output: Path, *, model_exists: bool = True) -> 
         model_exists: false if `recipe.model` is the output of a run that comes first.
     """
     _check_scenes_exist(recipe)
+    if recipe.trim_vocabulary and not recipe.backbone:
+        raise InputError("trim_vocabulary trims a pretrained backbone's. Give --backbone, or turn it off.")
     if recipe.open_ended:
         require_scorers()
     if recipe.push_to_hub:
@@ -61,7 +63,8 @@ def check_recipe(recipe: Recipe, output: Path, *, model_exists: bool = True) -> 
         if arguments.device.type == "cpu":
             raise InputError("fp16 needs a GPU. Leave it off, in the recipe and in accelerate's mixed_precision.")
     if recipe.reads_word_vectors:
-        _check_word_vectors(str(recipe.word_vectors))
+        require("gensim", "vectors")
+        check_word_vectors(str(recipe.word_vectors))
     if source := recipe.processor.get("token_vectors"):
         _check_token_vectors(source, recipe)
 
@@ -115,18 +118,23 @@ def _check_starting_point(recipe: Recipe) -> str | None:
     if not recipe.backbone:
         return backbone_type(recipe.model_class.config_class(**fields))
     backbone_config = check_backbone(recipe.backbone, recipe.model_class)
-    folder = Path(recipe.backbone)
-    if folder.is_dir() and not any(path.suffix in (".safetensors", ".bin") for path in folder.iterdir()):
-        raise InputError(f"{folder}: the backbone's folder has no weights. Download or copy it again.")
+    _check_backbone_loads(recipe.backbone, recipe)
     fields.pop("text_config", None)
     recipe.model_class.config_class(**fields)
     return str(backbone_config.model_type)
 
 
-def _check_word_vectors(source: str) -> None:
-    require("gensim", "vectors")
-    if zipfile.is_zipfile(locate_word_vectors(source)):
-        raise InputError(f"{source}: word vectors cannot be read from a zip file. Give the file that is inside it.")
+def _check_backbone_loads(name: str, recipe: Recipe) -> None:
+    """A config alone does not show that the weights and the tokenizer are there, and whole."""
+    try:
+        load_backbone(name, recipe.model_class, recipe.config.get("text_config") or {})
+        load_backbone_tokenizer(name)
+    except (InputError, ValueError, StrictDataclassError):  # these are about the settings
+        raise
+    except Exception as error:  # safetensors, pickle and tokenizers share no base class for their errors
+        raise InputError(
+            f"{name}: the backbone cannot be loaded ({' '.join(str(error).split())}). Download or copy it again."
+        ) from error
 
 
 def _check_token_vectors(source: str, recipe: Recipe) -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 from transformers import AutoConfig
 
-from ..core.errors import InputError
 from ..core.needs import feature_size
 from ..core.text import normalize, syllables
 from ..data.readers.vectors import load_word_vectors
@@ -135,8 +134,6 @@ def start_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]
     Returns:
         The model and its processor.
     """
-    if recipe.trim_vocabulary and not recipe.backbone:
-        raise InputError("trim_vocabulary trims a pretrained backbone's. Give --backbone, or turn it off.")
     if recipe.model:
         return _start_from_checkpoint(recipe.model, recipe, splits)
     model_class = ARCHITECTURES[recipe.architecture]

@@ -2,7 +2,10 @@
 
 import struct
 import zipfile
+import zlib
 from collections.abc import Iterable
+from functools import cache
+from gzip import BadGzipFile
 from pathlib import Path
 from typing import Any
 
@@ -30,21 +33,31 @@ def locate_word_vectors(source: str | Path) -> Path:
         ) from error
 
 
+def _parse_line(number: int, line: str, width: int) -> tuple[str, np.ndarray]:
+    word, *values = line.rstrip().rsplit(" ", width)
+    if len(values) != width:
+        raise ValueError(f"line {number} has {len(values)} values, not {width}")
+    return word, np.array(values, dtype=np.float32)
+
+
 def _text_vectors(lines: Iterable[str], wanted: set[str]) -> Iterable[tuple[str, Any]]:
     """gensim would hold all two million words, and fails on one that has a space. This keeps the few wanted."""
-    width = 0
+    width, last_line = 0, None
     for number, line in enumerate(lines, start=1):
-        if not width and line.strip():
+        if line.isspace():
+            continue
+        if not width:
             fields = line.split()
             if len(fields) == 2 and all(map(str.isdigit, fields)):
                 width = int(fields[1])
                 continue
             width = len(fields) - 1
-        if normalize(line.partition(" ")[0]) in wanted:
-            word, *values = line.rstrip().rsplit(" ", width)
-            if len(values) != width:
-                raise ValueError(f"line {number} has {len(values)} values, not {width}")
-            yield word, np.array(values, dtype=np.float32)
+        last_line = number, line
+        if wanted and normalize(line.partition(" ")[0]) in wanted:
+            yield _parse_line(number, line, width)
+    if last_line is None:
+        raise ValueError("it has no vectors")
+    _parse_line(*last_line, width)  # a download that broke off ends in part of a line
 
 
 def _read(path: Path, wanted: set[str]) -> Iterable[tuple[str, Any]]:
@@ -63,6 +76,36 @@ def _read(path: Path, wanted: set[str]) -> Iterable[tuple[str, Any]]:
     else:
         with opener(path, encoding="utf-8-sig", newline="\n") as file:
             yield from _text_vectors(file, wanted)
+
+
+def _wanted_vectors(path: Path, wanted: set[str]) -> dict[str, np.ndarray]:
+    vectors: dict[str, np.ndarray] = {}
+    try:
+        for word, vector in _read(path, wanted):
+            # Files list common spellings first, but the one that is spelt exactly as ours is the closest.
+            if (key := normalize(word)) in wanted and (key not in vectors or key == word):
+                vectors[key] = np.array(vector, dtype=np.float32)
+    except InputError:
+        raise
+    except (ValueError, EOFError, AssertionError, struct.error, zlib.error, BadGzipFile) as error:
+        raise InputError(f"{path}: not a whole file of word vectors ({error}). Download it again.") from error
+    return vectors
+
+
+@cache
+def _read_through(path: Path, size: int, changed_at: int) -> None:
+    """The rows of a study share a file of gigabytes, which is read once for as long as it stays the same."""
+    _wanted_vectors(path, set())
+
+
+def check_word_vectors(source: str | Path) -> None:
+    """Refuse a file of word vectors that is missing, damaged or cut short. It is read to its end.
+
+    Args:
+        source: as for `load_word_vectors`.
+    """
+    path = locate_word_vectors(source).absolute()
+    _read_through(path, path.stat().st_size, path.stat().st_mtime_ns)
 
 
 def load_word_vectors(source: str | Path, texts: Iterable[str]) -> dict[str, np.ndarray]:
@@ -88,16 +131,7 @@ def load_word_vectors(source: str | Path, texts: Iterable[str]) -> dict[str, np.
         {'mèo': [1.0, 2.0]}
     """
     path, wanted = locate_word_vectors(source), {run for text in texts for run in word_runs(text)}
-    vectors: dict[str, np.ndarray] = {}
-    try:
-        for word, vector in _read(path, wanted):
-            # Files list common spellings first, but the one that is spelt exactly as ours is the closest.
-            if (key := normalize(word)) in wanted and (key not in vectors or key == word):
-                vectors[key] = np.array(vector, dtype=np.float32)
-    except InputError:
-        raise
-    except (ValueError, EOFError, AssertionError, struct.error) as error:
-        raise InputError(f"{path}: not a whole file of word vectors ({error}). Download it again.") from error
+    vectors = _wanted_vectors(path, wanted)
     if not vectors:
         raise InputError(f"{path}: no vector for any word of the questions. Give Vietnamese word vectors.")
     return vectors
