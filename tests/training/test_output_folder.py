@@ -127,6 +127,15 @@ def test_overwrite_keeps_the_old_checkpoints_until_the_new_model_is_whole(cli, s
     assert "checkpoint-6" in names(output)
 
 
+def test_a_checkpoint_that_holds_only_weights_outlasts_a_stopped_run_from_it(stopped, data_folder, tmp_path):
+    stopped(3, train(data_folder, tmp_path))
+    checkpoint = tmp_path / "checkpoint-2"
+    (checkpoint / "trainer_state.json").unlink()
+    before = contents(checkpoint)
+    stopped(3, train(data_folder, tmp_path, "--model", checkpoint, "--overwrite"))
+    assert contents(checkpoint) == before
+
+
 def test_a_stopped_run_notices_that_its_model_has_changed(cli, stopped, data_folder, finished, tmp_path):
     model = shutil.copytree(finished, tmp_path / "model")
     command = train(data_folder, tmp_path / "run", "--model", model)

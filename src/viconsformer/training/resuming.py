@@ -131,15 +131,16 @@ def _refuse_others_checkpoints(output: Path) -> None:
 
 
 def _new_place(output: Path, overwrite: bool) -> RunPlace:
-    has_checkpoints = any(map(_last_whole_checkpoint, _run_folders(output)))
+    folders = _run_folders(output)
     if holds_model(output) and not overwrite:
         raise InputError(f"{output}: it already holds a model. Give another --output, or add --overwrite.")
-    if has_checkpoints and not overwrite:
+    if any(map(_last_whole_checkpoint, folders)) and not overwrite:
         raise InputError(
             f"{output}: it holds an unfinished run with other settings. Repeat that command to resume it, "
             "give another --output, or add --overwrite."
         )
-    if not has_checkpoints:
+    # One that cannot be resumed may still have whole weights, and be the model that this run starts from.
+    if not any(map(_checkpoints, folders)):
         return RunPlace(output, output)
     subfolders = (output / f"{_SUBFOLDER}{number}" for number in count(1))
     return RunPlace(output, next(path for path in subfolders if not path.exists()))
