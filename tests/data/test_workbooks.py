@@ -169,3 +169,19 @@ def test_numbers_are_respelt_and_texts_are_not(cli, tmp_path):
     assert "50.00" in cli("score", tmp_path / "a.csv", path).splitlines()[1]
     (tmp_path / "s.jsonl").write_text('{"image_id": "a.jpg", "texts": ["912345678"]}')
     assert "50.00" not in cli("score", tmp_path / "a.csv", path, "--scenes", tmp_path / "s.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("cell", "line", "expected"),
+    [
+        ("987654321", "ĐT 0987 654 321", "0987 654 321"),
+        ("1,250,000", "Tổng 1.250.000đ", "1.250.000"),
+        ("987654321", "0987654321 mã 987654321", "987654321"),
+        ("1250000", "Tổng 1.250.000đ", "1250000"),
+        ("1,250", "1,25 kg", "1,250"),
+        ("7", "số 07", "7"),
+    ],
+)
+def test_a_csv_cell_gets_back_only_what_a_spreadsheet_takes_away(tmp_path, cell, line, expected):
+    (tmp_path / "q.csv").write_text(f'ảnh,Số?\na.jpg,"{cell}"\n', "utf-8")
+    assert load_questions(tmp_path / "q.csv", scenes=SceneSet({"a.jpg": Scene([line])}))[0]["answers"] == [expected]

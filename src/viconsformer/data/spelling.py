@@ -1,4 +1,4 @@
-"""Giving a workbook's numbers the spelling that they have in the picture.
+"""Giving a spreadsheet's numbers the spelling that they have in the picture.
 
 A spreadsheet keeps a number's value, not how it was typed: `0912 345 678` becomes 912345678, and `250.000` is shown as
 `250,000`. A model that copies its answer from the picture can neither learn nor match those.
@@ -17,11 +17,34 @@ _IN_A_LINE = re.compile(rf"(?:\(\d+\)\d*|\d+)(?:[.,/:-]\d+)*(?P<currency>{_CURRE
 _THOUSANDS = re.compile(r"\d{1,3}(?:[., ]\d{3})+")
 _DECIMAL = re.compile(r"(?P<whole>0|[1-9]\d*|\d{1,3}(?:[., ]\d{3})+)[.,](?P<fraction>\d+)")
 _DIGITS_OF_A_CODE = 7  # from this length on, a phone number or a code may be grouped in any way
+_SAVED_CODE = re.compile(rf"[1-9]\d{{{_DIGITS_OF_A_CODE - 1},}}")
+_SAVED_AMOUNT = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 _MOST_WORDS = 6  # that one number is spread over
 
 
 class SheetNumber(str):
     """The text of a cell that holds a number. Its spelling is the spreadsheet's, not the writer's."""
+
+
+class CsvNumber(SheetNumber):
+    """A CSV cell that may be a spreadsheet's number, or may have been typed so.
+
+    It gets back only what a spreadsheet takes away: the first 0 of a code, and the dots of an amount.
+    """
+
+
+def csv_answer(text: str) -> str:
+    """Return the `text` of a CSV cell, as a `CsvNumber` if a spreadsheet could have made it from another spelling."""
+    return CsvNumber(text) if _SAVED_CODE.fullmatch(text) or _SAVED_AMOUNT.fullmatch(text) else text
+
+
+def _restored(saved: str, numerals: Sequence[str]) -> str:
+    """Of `numerals`, which have the digits of the CSV cell `saved`, the one that a spreadsheet turns into it."""
+    if saved in numerals:
+        return saved
+    if "," in saved:
+        return next((numeral for numeral in numerals if numeral == saved.replace(",", ".")), saved)
+    return next((numeral for numeral in numerals if numeral.lstrip("(").startswith("0")), saved)
 
 
 def _digits(text: str) -> str:
@@ -74,6 +97,8 @@ def spelt_as_in(answer: str, lines: Iterable[str]) -> str:
     found = [each for line in lines for each in _numerals(line) if _is_same_number(cell["numeral"], each[0])]
     if not found:
         return answer
+    if isinstance(answer, CsvNumber):
+        return _restored(answer, [numeral for numeral, _ in found])
     numeral, currency = min(found, key=lambda each: (each[0] != cell["numeral"], each[0].count(" ")))
     has_other_unit = cell["after"].strip() and not re.fullmatch(_CURRENCY, cell["after"].strip(), re.IGNORECASE)
     unit = currency if currency and not has_other_unit else cell["after"]
@@ -85,7 +110,7 @@ def _respelt(question: Question, lines: Sequence[str]) -> Question:
 
 
 def spell_like_pictures(questions: Iterable[Question], scenes: SceneSet) -> list[Question]:
-    """Give each answer that is a number in a workbook its picture's spelling, where the digits agree.
+    """Give each answer that is a spreadsheet's number its picture's spelling, where the digits agree.
 
     Args:
         questions: as they were read.

@@ -11,6 +11,7 @@ from ...core.picture_names import PictureName, is_picture_name
 from ...core.question import plain_id
 from ...utils.files import Readable
 from ...utils.logging import get_logger
+from ..spelling import csv_answer
 from .rows import Row
 from .sources import splits_named_in
 from .tables import Table, column_key, read_tables
@@ -169,4 +170,6 @@ def table_records(path: Readable, faults: list[InputError] | None) -> Records:
                 with collected(faults), located(f"{path}, {row.place}"):
                     record = _record(row, columns, is_vivqa) | from_header
                 if record:
+                    if not table.sheet and isinstance(record.get("answer"), str):
+                        record["answer"] = csv_answer(record["answer"])
                     yield row.place, record
