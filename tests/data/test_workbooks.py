@@ -81,9 +81,10 @@ def test_every_visible_sheet_with_a_header_is_read(tmp_path):
     ("second", "message"),
     [({"Tiếp": [["b.jpg", "Mai"]]}, "'Tiếp' lists pictures"), ({"Test": [HEADER, ["b.jpg", "Mai"]]}, "like splits")],
 )
-def test_a_sheet_is_neither_dropped_nor_mixed_into_training(tmp_path, second, message):
+@pytest.mark.parametrize("first", ["Train", "Sheet1"])
+def test_a_sheet_is_neither_dropped_nor_mixed_into_training(tmp_path, first, second, message):
     with pytest.raises(InputError, match=message):
-        read_questions(save_workbook(tmp_path / "q.xlsx", {"Train": [HEADER, ["a.jpg", "Lan"]]} | second))
+        read_questions(save_workbook(tmp_path / "q.xlsx", {first: [HEADER, ["a.jpg", "Lan"]]} | second))
 
 
 @pytest.mark.parametrize(

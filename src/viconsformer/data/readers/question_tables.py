@@ -154,11 +154,12 @@ def table_records(path: Readable, faults: list[InputError] | None) -> Records:
     tables = [
         table for table in read_tables(path, header_tests, "the headings image, question and answer") if table.rows
     ]
-    splits = {split: table.sheet for table in tables for split in splits_named_in(table.sheet)}
-    if len(splits) > 1:
+    # Beside a sheet named `test`, one with any other name is for training.
+    splits = {split: table.sheet for table in tables for split in splits_named_in(table.sheet) or ["train"]}
+    if len(set(splits.values())) > 1:
         raise InputError(
             f"{path}: the sheets {' and '.join(map(repr, splits.values()))} look like splits, which must not be mixed. "
-            "Save each as a file with that name, and give their folder."
+            "Save each as a file with its split's name, and give their folder; or rename the sheets."
         )
     for table in tables:
         with located(f"{path}, sheet {table.sheet!r}" if table.sheet else path):
