@@ -101,3 +101,13 @@ def test_sorting_a_sheet_without_ids_does_not_change_its_score(cli, tmp_path, he
     sheet.write_text(f"{header}\n{''.join(reversed(rows))}", "utf-8")
     assert json.loads(cli("score", ours, sheet, "--json"))["published"]["exact_match"] == 100
     assert "may have been sorted" in cli("score", numbered, sheet, status=1)
+
+
+def test_a_submission_with_answers_in_lists_is_read_back(tmp_path):
+    path = submitted(tmp_path / "a.json", write_json(tmp_path / "sample.json", [{"id": 2, "answers": ["x"]}]))
+    assert read_json(path) == [{"id": 2, "answers": ["Huế"]}] and read_predictions(path) == {"2": "Huế"}
+
+
+def test_declining_the_wrong_row_is_no_sign_of_sorting(tmp_path):
+    (tmp_path / "q.csv").write_text("ảnh,Tên gì?\na.jpg,Lan\nb.jpg,\n", "utf-8")
+    assert answers_to(read_questions(tmp_path / "q.csv"), {"0": "", "1": "Mai"}, tmp_path) == ["", "Mai"]

@@ -128,6 +128,8 @@ def read_predictions(path: Path) -> dict[str, str]:
     predictions = {}
     for key, row in zip(file.ids, file.rows, strict=True):
         answer = row[file.answer_key]
+        if isinstance(answer, list) and len(answer) == 1:  # as some leaderboards want it
+            (answer,) = answer
         if not isinstance(answer, str):
             raise InputError(f"{path}: {key!r} holds {answer!r:.40}. {_JSON_LAYOUT}")
         predictions[key] = plain_spaces(from_spreadsheet_text(answer) if is_csv else answer)
@@ -166,7 +168,7 @@ def _fit_better_in_another_order(answers: Sequence[str], questions: Sequence[Que
         if answer not in references:
             wrong_answers.add(answer)
             missed_references |= references
-    return not wrong_answers.isdisjoint(missed_references)
+    return bool(wrong_answers & missed_references - {""})  # declining the wrong question is an ordinary mistake
 
 
 def answers_to(questions: Sequence[Question], predictions: Mapping[str, str], path: Path) -> list[str]:
