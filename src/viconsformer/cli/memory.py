@@ -11,9 +11,14 @@ _FAILED_ALLOCATION = re.compile(
     r"|Failed to allocate|Insufficient memory|could not create a (primitive|memory)"
 )
 _TRAINING_ADVICE = (
-    "Lower --max_device_batch_tokens or --max_device_batch_size, which leaves the updates the same, and repeat the "
-    "command to resume. If that is not enough, add --gradient_checkpointing, or train a smaller model."
+    "Lower {settings}, which leaves the updates the same, and repeat the command to resume. "
+    "If that is not enough, add --gradient_checkpointing, or train a smaller model."
 )
+# A study's runs are named after max_device_batch_size too, so lowering that would train the finished ones again.
+_TRAINING_SETTINGS = {
+    "train": "--max_device_batch_tokens or --max_device_batch_size",
+    "compare": "--max_device_batch_tokens",
+}
 _ADVICE_BY_OPTION = {
     "batch_size": "lower --batch_size",
     "num_beams": "lower --num_beams",
@@ -49,7 +54,7 @@ def out_of_memory_message(arguments: Namespace) -> str:
     Returns:
         The message.
     """
-    if arguments.command in ("train", "compare"):
-        return f"out of memory. {_TRAINING_ADVICE}"
+    if settings := _TRAINING_SETTINGS.get(arguments.command):
+        return f"out of memory. {_TRAINING_ADVICE.format(settings=settings)}"
     advice = [text for option, text in _ADVICE_BY_OPTION.items() if hasattr(arguments, option)]
     return f"out of memory. Close other programs, or {', or '.join(advice) or 'give it smaller files'}."

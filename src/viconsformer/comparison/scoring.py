@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..core.picture_names import picture_identities
 from ..core.question import Question
 from ..data.readers.predictions import answers_to, read_predictions
 from ..data.spelling import spell_like_predictions
@@ -42,7 +43,8 @@ def _mean_and_deviation(scores: np.ndarray) -> str:
 
 def _difference(exact_match: np.ndarray, reference: np.ndarray, questions: list[Question]) -> str:
     differences = exact_match.mean(axis=0) - reference.mean(axis=0)  # (questions,)
-    low, high = paired_interval(differences, [question.picture for question in questions])
+    identities = picture_identities(question.picture for question in questions)
+    low, high = paired_interval(differences, [identities[question.picture] for question in questions])
     return f"{differences.mean():+.1f} ({low:+.1f} to {high:+.1f})"
 
 
