@@ -245,3 +245,11 @@ except ImportError as error:
     print(error)
 """
     assert "needs the viconsformer package: run `pip install" in run_python("-c", script)
+
+
+def test_a_word_list_beside_the_model_is_not_sent(hub, run, tmp_path):
+    folder = shutil.copytree(run, tmp_path / "run")
+    for name in ("dict.txt", "vocab.txt", "vocab.json"):
+        (folder / name).write_text("private")
+    upload(folder, "me/covers")
+    assert hub.files["me/covers"].keys() == UPLOADED | {"generation_config.json"}

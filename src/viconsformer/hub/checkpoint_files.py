@@ -96,6 +96,20 @@ def list_checkpoint_files(folder: Path) -> list[Path]:
     return _files_named(folder, _USUAL_VOCABULARY_FILES | _vocabulary_files(folder))
 
 
+def list_saved_files(folder: Path) -> list[Path]:
+    """List what the model, the processor and the tokenizer in a folder have saved there.
+
+    Args:
+        folder: any folder.
+
+    Returns:
+        The files, by name. A `vocab.txt` or a `dict.txt` that this kind of tokenizer does not read is someone else's.
+    """
+    declared = _vocabulary_files(folder)
+    has_unknown_tokenizer = not declared and (folder / TOKENIZER_CONFIG).is_file()
+    return _files_named(folder, _USUAL_VOCABULARY_FILES if has_unknown_tokenizer else declared)
+
+
 def list_own_checkpoint_files(folder: Path) -> list[Path]:
     """List the files of a model that this package saved.
 

@@ -17,7 +17,7 @@ from .checkpoint_files import (
     is_our_settings,
     is_tokenizer_file,
     is_weights_file,
-    list_checkpoint_files,
+    list_saved_files,
 )
 from .names import is_on_hub, public_extractor, public_name
 
@@ -43,7 +43,7 @@ def _without_paths(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _files_to_send(folder: Path) -> Files:
     files: Files = {}
-    for path in list_checkpoint_files(folder):
+    for path in list_saved_files(folder):
         if path.name in SETTINGS_FILES:
             settings = _without_paths(json.loads(path.read_bytes()))
             files[path.name] = json.dumps(settings, ensure_ascii=False, indent=2).encode()
