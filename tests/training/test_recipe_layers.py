@@ -98,3 +98,9 @@ def test_pat_needs_no_word_vectors_with_an_encoder(bert):
 def test_a_resolved_recipe_loads_as_itself(write, name):
     recipe = load_recipe(name, {"max_steps": "3", "max_grad_norm": "1.125"})
     assert load_recipe(write(recipe_text(recipe))) == recipe
+
+
+def test_a_recipe_that_trims_its_backbone_can_go_on_from_a_checkpoint(tmp_path):
+    (tmp_path / "r.yaml").write_text("backbone: some/t5\ntrim_vocabulary: true\n")
+    recipe = load_recipe(str(tmp_path / "r.yaml"), {"model": "starter"})
+    assert (recipe.model, recipe.backbone, recipe.trim_vocabulary) == ("starter", None, False)

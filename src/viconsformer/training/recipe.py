@@ -238,7 +238,7 @@ def _drop_unused(stated: dict[str, _Stated]) -> None:
         # A checkpoint brings its own backbone, shape and processor.
         unused.append("backbone")
         inherited = [name for name, each in stated.items() if each.in_file and each.level < stated["model"].level]
-        unused += [name for name in inherited if name.startswith(("config.", "processor."))]
+        unused += [name for name in inherited if name.startswith(("config.", "processor.", "trim_vocabulary"))]
     elif "backbone" in stated and (widths := [name for name in _T5_WIDTHS if name in stated]):
         for name in widths:
             if not stated[name].in_file:
