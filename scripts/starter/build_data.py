@@ -1,105 +1,101 @@
-"""Make the starter's training data: made-up scenes and real covers, as our OCR would read them.
+"""Build the starter's training data and its dev sets, as one folder that `viconsformer train` reads.
 
-python scripts/starter/build_data.py --covers COVERS --books books.csv --street_questions openvivqa-train.csv \
-    --sentences treebank-train.txt --output DATA
+python scripts/starter/build_data.py SETS DATA
+
+SETS holds the public data sets; see README.md beside this script. A stopped build is resumed by the same command.
 """
 
-import csv
-import re
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from itertools import islice
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
-from random import Random
 
-from cloze import cloze
-from covers import real_covers
-from misreading import Asked, misread
-from wordings import PeoplesWordings, as_typed
+from dev_sets import PHOTO_SETS, make_dev_split
+from mixture import PICTURES, Mixture
+from parts import Record, build_part, write_data_folder
+from photos import PhotoSet, read_photo_set
+from tqdm.auto import tqdm
 
-from viconsformer.core.scene import Scene
-from viconsformer.data.readers.scenes import write_scenes_file
-from viconsformer.data.synthetic import Corpus, make_up
-from viconsformer.utils.files import write_json
+from viconsformer.core.errors import InputError
+from viconsformer.core.scene_set import SceneSet
+from viconsformer.data import synthetic
+from viconsformer.data.progress import digest, scenes_digest
 
-# Parcel labels are left out, so that they can show what fine-tuning does.
-KINDS = {"shop": 10, "notice": 5, "prices": 3, "street": 2, "cover": 7}
-REAL_COVERS_SHARE = 0.3
-QUESTIONS_EACH = 3
-UNANSWERABLE = 0.15
-CLOZE_SHARE = 0.6
+WORK_FOLDER = ".build"  # hidden, so that `train` does not take its files for data
+PICTURES_IN_A_PART = 1000
 
 
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def make_corpus(books: list[dict[str, str]], sentences: list[str], rng: Random) -> Corpus:
-    phrases = []
-    for words in (sentence.replace("_", " ").split() for sentence in sentences):
-        start = rng.randrange(len(words))
-        phrase = words[start : start + rng.randint(3, 8)]
-        if all(map(str.isalpha, phrase)):
-            phrases.append(" ".join(phrase))
-    titles = [book["title"].removeprefix("Sách ").split(" (")[0].split(" - ")[0] for book in books]
-    return Corpus(
-        titles=[title for title in titles if 0 < len(title.split()) < 14],
-        authors=sorted({book["author"] for book in books if 1 < len(book["author"].split()) < 5}),
-        publishers=[book["publisher"] for book in books if book["publisher"].lower().startswith(("nhà xuất", "nxb"))],
-        phrases=phrases,
-        syllables=sorted({word.lower() for phrase in phrases for word in phrase.split()}),
-    )
-
-
-def foreign_titles(books: list[dict[str, str]]) -> list[str]:
-    parts = {part.strip() for book in books for part in re.split(r" - |[():]", book["title"])}
-    return sorted(part for part in parts if re.fullmatch(r"[A-Za-z' ]{9,40}", part) and " " in part.strip())
-
-
-def pictures(arguments: Namespace, split: str) -> Iterator[tuple[Scene, list[Asked]]]:
-    rng = Random(f"{arguments.seed}/{split}")
-    sentences = arguments.sentences.read_text(encoding="utf-8").splitlines()
-    books = read_rows(arguments.books)
-    corpus = make_corpus(books, 10 * sentences, rng)
-    people = PeoplesWordings([row["question"] for row in read_rows(arguments.street_questions)])
-    covers = real_covers(arguments.covers, split, corpus, foreign_titles(books), rng)
-    while True:
-        if rng.random() < REAL_COVERS_SHARE:
-            scene, asked = next(covers)
-        else:
-            (kind,) = rng.choices(list(KINDS), list(KINDS.values()))
-            made_up = make_up(kind, rng, corpus, clutter=rng.random() < 0.7)
-            scene = made_up.scene
-            asked = [people.reword(each, made_up, rng) for each in made_up.ask(rng, QUESTIONS_EACH, UNANSWERABLE)]
-            if kind != "cover" and rng.random() < CLOZE_SHARE and (more := cloze(scene, rng)):
-                asked.append(more)
-        scene, asked = misread(scene, asked, rng)
-        yield scene, [(as_typed(question, rng), answer, kind) for question, answer, kind in asked]
-
-
-def main() -> None:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--covers", type=Path, required=True, help="train.json, dev.json and the covers' scenes")
-    parser.add_argument("--books", type=Path, required=True, help="a CSV with title, author and publisher")
-    parser.add_argument("--street_questions", type=Path, required=True, help="a CSV with a question column")
-    parser.add_argument("--sentences", type=Path, required=True, help="Vietnamese text, a sentence a line")
-    parser.add_argument("--output", type=Path, required=True)
-    parser.add_argument("--pictures", type=int, default=60_000)
+def parse_arguments(command_line: Sequence[str] | None) -> Namespace:
+    parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
+    parser.add_argument("sets", type=Path, help="the folder of the public data sets")
+    parser.add_argument("output", type=Path, help="the data folder to write")
+    parser.add_argument("--scale", type=float, default=1.0, help="make this many times the usual number of pictures")
+    parser.add_argument("--max_photos", type=int, help="for a trial: read only so many photos of each set, dev too")
+    parser.add_argument("--stores", type=Path, help="where the OCR's readings are kept, to share them between builds")
     parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(command_line)
+    if arguments.scale <= 0 or (arguments.max_photos is not None and arguments.max_photos < 1):
+        parser.error("--scale and --max_photos must be above 0")
+    return arguments
 
-    scenes = {}
-    for split, count in (("train", arguments.pictures), ("dev", 300)):
-        records = []
-        for index, (scene, asked) in enumerate(islice(pictures(arguments, split), count)):
-            scenes[f"{split}-{index}"] = scene
-            records += [
-                {"image_id": f"{split}-{index}", "question": question, "answers": [answer], "type": kind}
-                for question, answer, kind in asked
-            ]
-        write_json(arguments.output / f"{split}.json", {"annotations": records})
-    write_scenes_file(arguments.output / "scenes.jsonl", scenes)
+
+def _fingerprint(seed: int, mixture: Mixture, training_photos: Sequence[PhotoSet]) -> str:
+    """Changes with the seed, the OCR's readings, the held-out wordings, and the scripts and grammars."""
+    generator = Path(synthetic.__file__).parent
+    code = sorted([*Path(__file__).parent.glob("*.py"), *generator.glob("*.py"), *generator.glob("grammars/*.yaml")])
+    readings = [scenes_digest(SceneSet(photos.scenes)) for photos in training_photos]
+    return digest(seed, readings, sorted(mixture.held_out.keys), [path.read_bytes() for path in code])
+
+
+def _print_sizes(split: str, questions: Sequence[Record]) -> None:
+    counts = Counter(question["type"] for question in questions)
+    unanswerable = Counter(question["type"] for question in questions if not question["answers"][0])
+    print(f"{split}: {len(questions):,} questions")
+    for name, count in counts.items():
+        print(f"  {name:24}{count:8,}{unanswerable[name] / count:6.0%} without an answer")
+
+
+def _claim(output: Path) -> None:
+    """A build replaces its folder's files, so it takes only a new folder or an earlier build's."""
+    work = output / WORK_FOLDER
+    if output.is_file() or (not work.is_dir() and any(output.glob("*"))):
+        raise InputError(f"{output}: this exists, and is not an earlier build. Give a new folder.")
+    work.mkdir(parents=True, exist_ok=True)
+
+
+def build(arguments: Namespace) -> None:
+    sets, output = arguments.sets, arguments.output
+    _claim(output)
+    stores = arguments.stores or output / WORK_FOLDER / "ocr"
+
+    def read_photos(questions_file: Path | str) -> PhotoSet:
+        return read_photo_set(sets / questions_file, stores, arguments.max_photos)
+
+    dev = make_dev_split(sets, {name: read_photos(path) for name, path in PHOTO_SETS.items()})
+    receipts, menus = read_photos("receipts/train.json"), read_photos("menus/train.json")
+    mixture = Mixture(sets, receipts, menus, arguments.seed)
+    fingerprint = _fingerprint(arguments.seed, mixture, (receipts, menus))
+
+    plan = []
+    for source, usual_count in PICTURES.items():
+        count = ceil(usual_count * arguments.scale)
+        for start in range(0, count, PICTURES_IN_A_PART):
+            plan.append((source, range(start, min(start + PICTURES_IN_A_PART, count))))
+    parts = [
+        build_part(output / WORK_FOLDER / "parts", source, indices, fingerprint, mixture.picture)
+        for source, indices in tqdm(plan, desc="Building", unit="part", leave=False)
+    ]
+    train_questions, dev_questions = write_data_folder(output, parts, dev)
+    _print_sizes("train", train_questions)
+    _print_sizes("dev", dev_questions)
+
+
+def main(command_line: Sequence[str] | None = None) -> None:
+    try:
+        build(parse_arguments(command_line))
+    except InputError as error:
+        raise SystemExit(f"error: {error}") from error
 
 
 if __name__ == "__main__":

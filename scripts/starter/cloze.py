@@ -2,13 +2,12 @@
 
 from random import Random
 
-from misreading import Asked
-
 from viconsformer import Scene
+from viconsformer.data.synthetic import Asked, type_casually
 
 _FOR_NUMBERS = ("bao nhiêu", "là bao nhiêu", "mấy", "số mấy", "nào", "là gì")
-_FOR_ENDINGS = ("gì", "là gì", "nào", "cái gì", "làm gì", "điều gì", "ở đâu", "ai", "những gì", "như thế nào")
-_FOR_OPENINGS = ("cái gì", "ai", "loại nào", "điều gì", "những gì", "cái nào")
+_FOR_ENDINGS = ("gì", "là gì", "nào", "cái gì", "điều gì", "những gì")
+_FOR_OPENINGS = ("cái gì", "loại nào", "điều gì", "những gì", "cái nào")
 _FRAMES = (
     *5 * ["{}"],
     *("theo tấm biển, {}", "biển ghi {}", "ở đây {}", "cho mình hỏi {}", "cho tôi biết {}", "trong ảnh {}"),
@@ -21,6 +20,7 @@ def _bare(words: list[str]) -> str:
 
 
 def cloze(scene: Scene, rng: Random) -> Asked | None:
+    """Ask for the value after a label, the number that ends a line, or a line's start or end. Not every line suits."""
     lines = [line.text.split() for line in scene.lines]
     at = rng.randrange(len(lines))
     words = lines[at]
@@ -46,4 +46,5 @@ def cloze(scene: Scene, rng: Random) -> Asked | None:
     everything = _bare([word.text for word in scene.words])
     if not _bare(answer) or len(_bare(quote)) < 3 or everything.count(_bare(quote)) != 1 or len(quote) > 9:
         return None
-    return rng.choice(_FRAMES).format(rng.choice(forms).format(_bare(quote))), " ".join(answer), "text"
+    question = rng.choice(_FRAMES).format(rng.choice(forms).format(_bare(quote)))
+    return Asked(type_casually(question, rng), " ".join(answer), "cloze")

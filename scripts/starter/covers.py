@@ -2,30 +2,39 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from misreading import Asked
+from asked_picture import AskedPicture, ask_for
+from dev_sets import HeldOut
+from misreading import misread
+from variations import Variations
 
 from viconsformer import Scene, load_scenes
-from viconsformer.core.question import Question
-from viconsformer.core.scene_set import SceneSet
-from viconsformer.data.augmentation import Augmentation, Augmenter
+from viconsformer.data.augmentation import Augmentation
 from viconsformer.data.readers.questions import read_questions
-from viconsformer.data.synthetic import Corpus, make_up, word_question
+from viconsformer.data.synthetic import Asked, Corpus, make_up
 
-VARIATION = Augmentation(
+_VARIATION = Augmentation(
     swap_answers=0.75, swap_words=0.05, change_case=0.15, drop_lines=0.1, add_lines=0.5, move_boxes=0.2
 )
-FIELDS = ("title", "author", "publisher", "translator")
-NEVER_ON_A_COVER = ("phone", "address", "hours", "off_topic", "off_topic")
+_CREDITS = ("author", "publisher", "translator")
+_NEVER_ON_A_COVER = ("phone", "address", "hours", "count", "off_topic", "off_topic")
+_LENDERS = 2000
+_QUESTIONS_EACH = 4
+_TEMPLATE_SHARE = 0.15
 # The covers have no label for translators, so a rule finds them.
 _TRANSLATOR = re.compile(
     r"(?:người dịch|dịch giả|biên dịch|chuyển ngữ)\s*:\s*(.+)|((?:\S+ ){1,8}?)(?:- )?\(?(?:biên )?dịch\)?",
     re.IGNORECASE,
 )
-_SIGNS_OF = {"translator": "dịch|chuyển ngữ", "publisher": "xuất bản|nxb", "author": "."}
+# A cover is taken to lack a field only if it has no sign of it.
+_SIGNS_OF = {
+    "translator": "dịch|chuyển ngữ",
+    "publisher": "xuất bản|nxb",
+    "year": r"(19|20)\d\d",
+    "only_price": r"giá|\d[.,]000",
+}
 
 
 def _translator(scene: Scene) -> str | None:
@@ -55,46 +64,55 @@ def _with_line(scene: Scene, text: str, rng: Random) -> Scene:
     return scene
 
 
-def real_covers(
-    folder: Path, split: str, corpus: Corpus, foreign_titles: list[str], rng: Random
-) -> Iterator[tuple[Scene, list[Asked]]]:
-    questions, real = read_questions(folder, split), load_scenes(folder)
-    templates, labelled = defaultdict(list), defaultdict(dict)
-    for question in questions:
-        templates[question.type].append(question.question)
-        labelled[question.image_id][question.type] = question._replace(question="")
-    scenes = {name: real[name] for name in labelled}
-    for name, fields in labelled.items():
-        if translator := _translator(scenes[name]):
-            fields["translator"] = Question("", name, "", (translator,), "translator", fields["title"].file_name)
-    names, pool = list(labelled), [question for fields in labelled.values() for question in fields.values()]
-    for index in range(3000):  # made-up covers lend more titles and names to swap in
-        made_up = make_up("cover", rng, corpus, clutter=False)
-        scenes[f"lent-{index}"] = made_up.scene
-        pool += [
-            Question("", f"lent-{index}", "", (made_up.fields[kind].text,), kind)
-            for kind in FIELDS
-            if kind in made_up.fields
-        ]
-    vary = Augmenter(VARIATION, pool, SceneSet(scenes))
+class Covers:
+    """The training covers.
 
-    while True:
-        fields, seed = labelled[rng.choice(names)], rng.random()
-        varied = {kind: vary(question, Random(seed)) for kind, question in fields.items()}  # one seed, one cover
-        scene, answers = varied["title"][0], {kind: answer for kind, (_, answer) in varied.items()}
+    Args:
+        folder: with `train.json` and the covers' transcribed lines.
+        held_out: titles whose covers are left out.
+        corpus: lends titles, names and lines of praise.
+        foreign_titles: lent as further lines.
+        rng: draws what is lent.
+    """
+
+    def __init__(self, folder: Path, held_out: HeldOut, corpus: Corpus, foreign_titles: list[str], rng: Random) -> None:
+        self._templates: dict[str, list[str]] = defaultdict(list)
+        labelled: dict[str, dict[str, str]] = defaultdict(dict)
+        for question in read_questions(folder, "train"):
+            self._templates[question.type].append(question.question)
+            labelled[question.image_id][question.type] = question.answers[0]
+        answers = {name: fields for name, fields in labelled.items() if fields["title"] not in held_out}
+        all_scenes = load_scenes(folder)
+        scenes = {name: all_scenes[name] for name in answers}
+        for name, fields in answers.items():
+            if translator := _translator(scenes[name]):
+                fields["translator"] = translator
+
+        self._names = list(answers)
+        self._lent_lines = (foreign_titles, corpus.phrases)
+        lenders = (make_up("cover", rng, corpus, clutter=False) for _ in range(_LENDERS))
+        self._variations = Variations(_VARIATION, scenes, answers, swapped=("title", *_CREDITS), lenders=lenders)
+
+    def picture(self, index: int, rng: Random) -> AskedPicture:
+        scene, answers = self._variations.vary(self._names[index % len(self._names)], rng)
         text = " ".join(scene.texts).lower()
-        for lent in (foreign_titles, corpus.phrases):
+        for field, sign in _SIGNS_OF.items():
+            if field not in answers and not re.search(sign, text) and rng.random() < 0.35:
+                answers[field] = ""
+        for lines in self._lent_lines:
             if rng.random() < 0.35:
-                scene = _with_line(scene, rng.choice((str.upper, str.upper, str))(rng.choice(lent)), rng)
-        answers |= {kind: "" for kind, sign in _SIGNS_OF.items() if kind not in answers and not re.search(sign, text)}
-        lost = rng.choice(FIELDS[1:])
-        if rng.random() < 0.35 and answers.get(lost) and (smaller := _without(scene, answers[lost])):
+                recase = rng.choice((str.upper, str.upper, str))
+                scene = _with_line(scene, recase(rng.choice(lines)), rng)
+        lost = rng.choice(_CREDITS)
+        if rng.random() < 0.25 and answers.get(lost) and (smaller := _without(scene, answers[lost])):
             scene, answers[lost] = smaller, ""
-        if rng.random() < 0.3:
-            answers[rng.choice(NEVER_ON_A_COVER)] = ""
-        asked = []
-        for kind, answer in rng.sample(list(answers.items()), min(len(answers), 4)):
-            use_template = kind in templates and rng.random() < 0.15
-            wording = rng.choice(templates[kind]) if use_template else word_question(kind, rng, bool(answer))
-            asked.append((wording, answer, kind))
-        yield scene, asked
+        if rng.random() < 0.2:
+            answers[rng.choice(_NEVER_ON_A_COVER)] = ""
+
+        chosen = rng.sample(list(answers), min(len(answers), _QUESTIONS_EACH))
+        return misread(AskedPicture(scene, [self._ask(field, answers[field], rng) for field in chosen]), rng)
+
+    def _ask(self, field: str, answer: str, rng: Random) -> Asked:
+        if field in self._templates and rng.random() < _TEMPLATE_SHARE:
+            return Asked(rng.choice(self._templates[field]), answer, field)
+        return ask_for(field, answer, rng)

@@ -2,22 +2,25 @@
 
 import re
 import string
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
+from asked_picture import AskedPicture
 
 from viconsformer import Scene
 from viconsformer.core.alignment import align
 from viconsformer.core.text import ACCENTED_LETTERS, strip_accents
-
-Asked = tuple[str, str, str]  # question, answer, type
+from viconsformer.data.synthetic import Asked
+from viconsformer.processing.layout import bare
 
 _PUBLISHER = re.compile(r"nhà xuất bản|nxb\b", re.IGNORECASE)
-_MARKED = defaultdict(list)
+_VARIANTS = defaultdict(list)
 for _letter in ACCENTED_LETTERS + "adeiouyADEIOUY":
-    _MARKED[strip_accents(_letter)].append(_letter)
+    _VARIANTS[strip_accents(_letter)].append(_letter)
 
 
 @dataclass
@@ -38,19 +41,24 @@ class _Line:
         return float(self.corners[3, 1] - self.corners[0, 1] + self.corners[2, 1] - self.corners[1, 1]) / 2
 
 
-def with_other_mark(word: str, rng: Random) -> str:
-    places = [at for at, letter in enumerate(word) if strip_accents(letter) in _MARKED and letter not in "dD"]
+def with_other_diacritic(word: str, rng: Random) -> str:
+    """Return `word` with a wrong diacritic, or none, on one of its vowels."""
+    places = [at for at, letter in enumerate(word) if strip_accents(letter) in _VARIANTS and letter not in "dD"]
     if not places:
         return word
     at = rng.choice([at for at in places if not word[at].isascii()] or places)
     plain = strip_accents(word[at])
-    return word[:at] + (plain if rng.random() < 0.3 else rng.choice(_MARKED[plain])) + word[at + 1 :]
+    return word[:at] + (plain if rng.random() < 0.3 else rng.choice(_VARIANTS[plain])) + word[at + 1 :]
+
+
+def _letters(text: str) -> str:
+    return bare(text).strip(string.digits)  # less a row's number
 
 
 def _misspelt(word: str, rng: Random) -> str:
     chance, at = rng.random(), rng.randrange(len(word))
     if chance < 0.55:
-        return with_other_mark(word, rng)
+        return with_other_diacritic(word, rng)
     if chance < 0.65:
         return word.swapcase() if len(word) < 3 else word[:at] + word[at:].swapcase()
     letters = (
@@ -63,7 +71,7 @@ def _scribble(rng: Random) -> str:
     """What ornaments, logos and far-away print are read as."""
     letters = rng.choice((string.ascii_uppercase, string.ascii_lowercase, string.digits, "AEINOHTCG", "()\"'.-=VM"))
     text = "".join(rng.choices(letters, k=rng.choice((1, 1, 2, 2, 2, 3, 3, 4, 6))))
-    return with_other_mark(text, rng) if rng.random() < 0.2 else text
+    return with_other_diacritic(text, rng) if rng.random() < 0.2 else text
 
 
 def _with_logo(line: _Line, rng: Random) -> list[_Line]:
@@ -115,47 +123,111 @@ def _rebroken(lines: list[_Line], severity: float, rng: Random) -> list[_Line]:
     return result
 
 
-def misread(scene: Scene, asked: list[Asked], rng: Random) -> tuple[Scene, list[Asked]]:
-    spellings = [word.text for word in scene.words]
-    paths = [align(answer.split(), spellings) for _, answer, _ in asked]
+class _Reading(NamedTuple):
+    """What became of one word."""
+
+    text: str
+    is_glued: bool  # to the word before it
+
+
+def _with_logos_and_noise(lines: list[_Line], size: np.ndarray, rng: Random) -> list[_Line]:
+    result = []
+    for line in lines:
+        logo_share = 0.3 if _PUBLISHER.match(" ".join(line.words)) else 0.015
+        result += _with_logo(line, rng) if rng.random() < logo_share else [line]
+    return result + [_noise(size, rng) for _ in range(rng.choice((0, 0, 0, 1, 1, 2, 4)))]
+
+
+def _read_line(line: _Line, error_rate: float, plain: bool, rng: Random) -> tuple[str, dict[int, _Reading]]:
+    """The line's text, and the readings of its words by their positions in the clean scene."""
+    text, readings = "", {}
+    for position, word in zip(line.positions, line.words, strict=True):
+        is_leader = word.startswith("...")
+        if (is_leader or not word.strip("-–•|")) and rng.random() < (0.4 if is_leader else 0.15):
+            continue
+        if plain:
+            word = strip_accents(word)
+        if rng.random() < error_rate:
+            word = _misspelt(word, rng)
+        # A lost space makes one word of two, such as "ĐT:0912" or "gà.....45.000".
+        if is_leader or text.endswith("..."):
+            glue_share = 0.5
+        else:
+            glue_share = 0.1 if text.endswith((":", ".", ",")) else 0.15 * error_rate
+        is_glued = bool(text) and rng.random() < glue_share
+        text += word if is_glued or not text else f" {word}"
+        readings[position] = _Reading(word, is_glued)
+    return text, readings
+
+
+def _answer_as_read(asked: Asked, spellings: list[str], readings: dict[int, _Reading]) -> str | None:
+    """`None` if what was read holds neither a clear answer nor clearly none."""
+    words = asked.answer.split()
+    path = align(words, spellings)
+    kept = [position for position in path if position in readings]
+    if -1 in path or 0 < 2 * len(kept) < len(path):
+        return None
+
+    def as_read(positions: Sequence[int]) -> str:
+        text = ""
+        for position in positions:
+            if reading := readings.get(position):
+                text += reading.text if reading.is_glued and position - 1 in positions else f" {reading.text}"
+        return text.strip()
+
+    # A price often stands in several rows, and the answer's text does not say which is meant.
+    places = [range(at, at + len(words)) for at in range(len(spellings)) if spellings[at : at + len(words)] == words]
+    if len(places) > 1:
+        ((usual, count),) = Counter(map(as_read, places)).most_common(1)
+        return usual if count >= 0.75 * len(places) else None
+    if asked.type == "publisher" and (label := _PUBLISHER.match(asked.answer)):
+        label_length = len(label[0].split())
+        if as_read(path[:label_length]).lower() != " ".join(words[:label_length]).lower():
+            return as_read(path[label_length:])  # a garbled label is better left out
+    return as_read(path)
+
+
+def misread(picture: AskedPicture, rng: Random, without_diacritics: bool = False) -> AskedPicture:
+    """Read a picture as the OCR might.
+
+    Args:
+        picture: a scene of whole, clean lines, and answers that are whole words of it.
+        rng: the source of randomness.
+        without_diacritics: whether the picture is printed without them.
+
+    Returns:
+        The scene as it was read, and the questions that still have a clear answer, or clearly none.
+    """
+    scene = picture.scene
     severity = rng.choice((0, 0.5, 0.5, 1, 1, 2))
     size = np.array([scene.width, scene.height], dtype=float)
-    lines = _rebroken(_clean_lines(scene), severity, rng)
+    clean_lines = _clean_lines(scene)
+    lines = _rebroken(clean_lines, severity, rng)
     tallest = max((line.height for line in lines), default=1)
-    logos = [rng.random() < (0.3 if _PUBLISHER.match(" ".join(line.words)) else 0.015) for line in lines]
-    lines = [
-        part for line, logo in zip(lines, logos, strict=True) for part in (_with_logo(line, rng) if logo else [line])
-    ]
-    lines += [_noise(size, rng) for _ in range(rng.choice((0, 0, 0, 1, 1, 2, 4)))]
 
-    read, texts, boxes = {}, [], []
+    readings: dict[int, _Reading] = {}
+    texts, boxes = [], []
     margin = rng.uniform(-0.05, 0.2)
-    for line in lines:
-        rate = severity * rng.choice((0.01, 0.03, 0.08, 0.3) if line.height < 0.4 * tallest else (0.02, 0.04, 0.1))
-        text = ""
-        for position, word in zip(line.positions, line.words, strict=True):
-            if not word.strip("-–•|") and rng.random() < 0.15:
-                continue
-            word = _misspelt(word, rng) if rng.random() < rate else word
-            # A lost space makes one word of two, such as "ĐT:0912".
-            glued = bool(text) and rng.random() < (0.1 if text[-1] in ":.," else 0.15 * rate)
-            text += ("" if glued or not text else " ") + word
-            read[position] = word, glued
-        taller = line.height * (margin + rng.gauss(0, 0.04))
+    for line in _with_logos_and_noise(lines, size, rng):
+        error_rates = (0.01, 0.03, 0.08, 0.3) if line.height < 0.4 * tallest else (0.02, 0.04, 0.1)
+        text, line_readings = _read_line(line, severity * rng.choice(error_rates), without_diacritics, rng)
+        readings |= line_readings
         texts.append(text)
+        taller = line.height * (margin + rng.gauss(0, 0.04))
         boxes.append((line.corners + np.outer([-1, -1, 1, 1], [0, taller])).clip(0, size))
 
-    changed = []
-    for (question, answer, kind), path in zip(asked, paths, strict=True):
-        kept = [position for position in path if position in read]
-        if -1 in path or 0 < 2 * len(kept) < len(path):
-            continue  # neither a clear answer nor clearly none
-        label = _PUBLISHER.match(answer) if kind == "publisher" else None
-        if label and any(
-            read.get(at, ("",))[0].lower() != spellings[at].lower() for at in path[: len(label[0].split())]
-        ):
-            kept = [at for at in path[len(label[0].split()) :] if at in read]  # a garbled label is better left out
-        words = [("" if read[at][1] and at - 1 in kept else " ") + read[at][0] for at in kept]
-        changed.append((question, "".join(words).strip() if answer else "", kind))
-    misread_scene = Scene(texts, np.round(boxes, 1), line_ids=range(len(texts)), width=scene.width, height=scene.height)
-    return misread_scene, changed
+    spellings = [word.text for word in scene.words]
+    missed_lines = [line for line in clean_lines if readings.keys().isdisjoint(line.positions)]
+    missed_names = [name for line in missed_lines if len(name := _letters(" ".join(line.words))) > 2]
+    kept = []
+    for asked in picture.asked:
+        if not asked.answer:
+            kept.append(asked)
+            continue
+        # The price of a dish whose line was missed would teach the model to answer near misses.
+        quotes_missed_line = any(name in _letters(asked.question) for name in missed_names)
+        answer = _answer_as_read(asked, spellings, readings)
+        if answer is not None and not quotes_missed_line:
+            kept.append(asked._replace(answer=answer))
+    read = Scene(texts, np.round(boxes, 1), line_ids=range(len(texts)), width=scene.width, height=scene.height)
+    return AskedPicture(read, kept)

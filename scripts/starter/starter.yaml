@@ -1,26 +1,22 @@
-# The starter ViConsFormer. Its --data is what build_data.py writes.
+# The next starter: ViConsFormer on the first six layers of a multilingual MiniLM. Its --data is what build_data.py writes.
 architecture: viconsformer
+backbone: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+trim_vocabulary: true
+backbone_learning_rate: 2e-4
 batch_size: 32
-patience: 20
+patience: 20  # the rate falls to the end, so the last checkpoints are usually the best
 config:
   use_pointer: true
   use_layout: true
   must_copy: true
   text_config:
-    vocab_size: 3000
-    d_model: 128
-    d_kv: 32
-    num_heads: 4
-    d_ff: 256
-    num_layers: 4
-    num_decoder_layers: 1
-    dropout_rate: 0.0
+    num_hidden_layers: 6
+    dropout_rate: 0.0  # hardly an example is seen twice
 training:
-  bf16: false
-  learning_rate: 2e-3
+  learning_rate: 1e-3
   lr_scheduler_type: linear
-  warmup_steps: 200
-  weight_decay: 0.05
+  warmup_steps: 300
+  weight_decay: 0.01
   adam_beta2: 0.98
   max_steps: 8000
-  eval_steps: 1000
+  eval_steps: 500

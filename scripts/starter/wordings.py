@@ -1,13 +1,10 @@
-"""Questions as people word and type them."""
+"""People's own wordings, for questions about synthetic scenes."""
 
 import re
 from collections import Counter
 from random import Random
 
-from misreading import Asked, with_other_mark
-
-from viconsformer.core.text import strip_accents
-from viconsformer.data.synthetic import MadeUpScene
+from viconsformer.data.synthetic import Asked, SyntheticScene, type_casually
 
 _PLACE = (
     r"(cửa hàng|cửa tiệm|quán|tiệm|nhà hàng|công ty|khách sạn|shop|nhà thuốc|nơi|quầy|gian hàng|cơ sở|đại lý|trung tâm)"
@@ -40,26 +37,13 @@ class PeoplesWordings:
             if kind == "off_topic" or (kind and common.issuperset(question.split()) and question.count(" ") < 13):
                 self.by_type[kind].append(question)
 
-    def reword(self, asked: Asked, made_up: MadeUpScene, rng: Random) -> Asked:
+    def reword(self, asked: Asked, synthetic: SyntheticScene, rng: Random) -> Asked:
+        """At times, put a real question in the place of a generated one that means the same."""
         _, answer, kind = asked
-        is_whole_field = kind in made_up.fields and made_up.fields[kind].text == answer
-        suits = kind == "off_topic" or (is_whole_field and (made_up.kind == "shop" or kind in ("phone", "text")))
+        is_whole_field = kind in synthetic.fields and synthetic.fields[kind].text == answer
+        # Most of people's questions speak of a shop.
+        is_general = kind in ("phone", "text")
+        suits = kind == "off_topic" or (is_whole_field and (synthetic.kind == "shop" or is_general))
         if suits and self.by_type.get(kind) and rng.random() < (0.5 if kind == "off_topic" else _PEOPLES_SHARE):
-            return rng.choice(self.by_type[kind]), answer, kind
+            return asked._replace(question=type_casually(rng.choice(self.by_type[kind]), rng))
         return asked
-
-
-def as_typed(question: str, rng: Random) -> str:
-    """Now and then with a slip or a word left out, and often without accents."""
-    words = question.split()
-    at = rng.randrange(len(words))
-    chance = rng.random()
-    if chance < 0.06:
-        words[at] = with_other_mark(words[at], rng)
-    elif chance < 0.1 and len(words) > 6:
-        del words[at]
-    elif chance < 0.13 and len(words[at]) > 2:
-        cut = rng.randrange(len(words[at]))
-        words[at] = words[at][:cut] + words[at][cut + 1 :]
-    question = " ".join(words)
-    return strip_accents(question) if rng.random() < 0.18 else question

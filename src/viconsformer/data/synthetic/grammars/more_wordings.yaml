@@ -1,5 +1,5 @@
 # What extended questions add to wordings.yaml. A rule here replaces the one there, which stays as `basic_RULE`.
-question: 8*{basic_question} | {filler} {core} {tail} | {filler} {core} | {core} {tail}
+question: 18*{basic_question} | {filler} {core} {tail} | {filler} {core} | {core} {tail}
 filler: >-
   <ờ|ừm|à|ê|nè|ơ|alo|ok|rồi>[,] [thì|cho hỏi|cái này] | <em|anh|chị|shop|bạn> ơi [cho <em|anh|chị> hỏi] [xíu|tí|cái] |
   <mắt kém quá|chữ nhỏ quá|tôi đọc không rõ|mình đang vội>, | <thế|vậy> [thì|còn|rốt cuộc] | <nói|chỉ> [cho] <tôi|mình> nghe

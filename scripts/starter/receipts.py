@@ -1,0 +1,90 @@
+"""Real training receipts as the OCR read them, varied and asked about in new words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from asked_picture import AskedPicture, ask_for
+from matching import find_figure, find_words
+from photos import PhotoSet
+from variations import Variations
+
+from viconsformer import Scene
+from viconsformer.core.question import Question
+from viconsformer.core.text import strip_accents
+from viconsformer.data.augmentation import Augmentation
+from viconsformer.data.synthetic import Asked, Corpus, make_up, unlisted_name
+
+_FIELD_OF_TYPE = {"date": "purchase_date", "time": "purchase_time"}
+# The receipts come from a few shops. A total stays, since it is printed again in other rows.
+_SWAPPED = ("seller", "address", "purchase_date", "purchase_time")
+_VARIATION = Augmentation(swap_answers=0.7, change_case=0.1, move_boxes=0.15)
+_LENDERS = 1000
+_SHORTEST_NAME = 4  # letters; a shorter label is a scrap of the name
+_NEAR_MISSES_EACH = 2
+# A receipt is taken to lack a field only if its text, without diacritics, has no sign of it.
+_SIGNS_OF = {
+    "wifi": r"wi.?fi|pass|mat khau",
+    "website": r"www|http|\.vn|\.com",
+    "email": r"@|mail",
+    "fax": r"fax",
+    "table": r"\bban\s*(:|so|\d)|table",
+    "tax_code": r"mst|thue|tax",
+    "tax": r"vat|thue|tax|gtgt",
+    "rebate": r"giam|chiet|khau|khuyen|\bkm\b|\bck\b|disc",
+    "change": r"thua|thoi lai|tien thoi|tra lai|change",
+    "points": r"diem|point",
+    "hours": r"mo cua|open|\d ?h\d* ?-|:\d\d ?- ?\d",
+}
+# The receipts have no label for phones, so a rule finds them. Otherwise a real receipt would never have one.
+_PHONE = re.compile(r"\b(?:s?đt|tel|hotline|điện thoại)\W*?(\(?[01]\d[\d .()-]{6,14}\d)(?!\S)", re.IGNORECASE)
+
+
+def _answer_as_read(question: Question, scene: Scene) -> str | None:
+    if question.type in ("date", "time", "total"):
+        return find_figure(scene, question.answers)
+    if len(question.answers[0]) < _SHORTEST_NAME:
+        return None
+    return find_words(scene, question.answers[0], min_similarity=0.7)
+
+
+class Receipts:
+    """The training receipts. A label that the OCR did not read is not asked for.
+
+    Args:
+        photos: with questions of the types seller, address, date, time and total.
+        corpus: lends names, and dishes that were not bought.
+        rng: draws what is lent.
+    """
+
+    def __init__(self, photos: PhotoSet, corpus: Corpus, rng: Random) -> None:
+        self.answers: dict[str, dict[str, str]] = defaultdict(dict)
+        for question in photos.questions:
+            if answer := _answer_as_read(question, photos.scenes[question.file_name]):
+                self.answers[question.file_name][_FIELD_OF_TYPE.get(question.type, question.type)] = answer
+        for name, fields in self.answers.items():
+            phones = [found[1] for line in photos.scenes[name].lines if (found := _PHONE.search(line.text))]
+            if len(phones) == 1:
+                fields["phone"] = phones[0]
+
+        self._names = list(self.answers)
+        self._dishes = corpus.menu_items
+        lenders = (make_up("receipt", rng, corpus, clutter=False) for _ in range(_LENDERS))
+        self._variations = Variations(_VARIATION, photos.scenes, self.answers, _SWAPPED, lenders)
+
+    def picture(self, index: int, rng: Random) -> AskedPicture:
+        scene, answers = self._variations.vary(self._names[index % len(self._names)], rng)
+        asked = [ask_for(field, answer, rng) for field, answer in answers.items()]
+        lines = [line.text for line in scene.lines]
+        asked += rng.sample(self._unanswerable(lines, rng), rng.randint(1, _NEAR_MISSES_EACH))
+        return AskedPicture(scene, asked)
+
+    def _unanswerable(self, lines: Sequence[str], rng: Random) -> list[Asked]:
+        text = strip_accents(" ".join(lines)).lower()
+        lacking = [field for field, sign in _SIGNS_OF.items() if not re.search(sign, text)]
+        fields = [*rng.sample(lacking, min(len(lacking), 4)), "comparison", "off_topic"]
+        asked = [ask_for(field, "", rng) for field in fields]
+        if dish := unlisted_name(lines, [rng.choice(self._dishes)], rng):
+            asked.append(ask_for("price", "", rng, the_item=dish.lower()))
+        return asked

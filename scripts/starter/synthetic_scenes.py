@@ -1,0 +1,52 @@
+"""Synthetic scenes, as the package's OCR would read them."""
+
+from random import Random
+
+from asked_picture import AskedPicture
+from cloze import cloze
+from misreading import misread
+from wordings import PeoplesWordings
+
+from viconsformer.data.synthetic import Corpus, make_up
+
+# Parcel labels are left out, so that they can show what fine-tuning does.
+KIND_WEIGHTS = {
+    "shop": 16,
+    "notice": 9,
+    "street": 3,
+    "road": 4,
+    "hours": 3,
+    "branches": 4,
+    "prices": 4,
+    "menu": 13,
+    "receipt": 15,
+    "label": 8,
+    "poster": 7,
+    "card": 4,
+    "cover": 5,
+    "book": 5,
+}
+_QUESTIONS_EACH = 4
+_UNANSWERABLE_SHARE = 0.25
+_CLUTTER_SHARE = 0.7
+_CLOZE_SHARE = 0.35
+_CLOZE_KINDS = ("shop", "notice", "street", "road", "poster", "label", "hours")
+_PLAIN_RECEIPT_SHARE = 0.25  # many tills print no diacritics
+
+
+class SyntheticScenes:
+    """Every kind of scene, with the extended questions and some of people's own wordings."""
+
+    def __init__(self, corpus: Corpus, people: PeoplesWordings) -> None:
+        self._corpus = corpus
+        self._people = people
+
+    def picture(self, index: int, rng: Random) -> AskedPicture:
+        (kind,) = rng.choices(list(KIND_WEIGHTS), list(KIND_WEIGHTS.values()))
+        synthetic = make_up(kind, rng, self._corpus, clutter=rng.random() < _CLUTTER_SHARE)
+        generated = synthetic.ask(rng, _QUESTIONS_EACH, _UNANSWERABLE_SHARE, extended=True)
+        asked = [self._people.reword(each, synthetic, rng) for each in generated]
+        if kind in _CLOZE_KINDS and rng.random() < _CLOZE_SHARE and (extra := cloze(synthetic.scene, rng)):
+            asked.append(extra)
+        is_plain = kind == "receipt" and rng.random() < _PLAIN_RECEIPT_SHARE
+        return misread(AskedPicture(synthetic.scene, asked), rng, without_diacritics=is_plain)
