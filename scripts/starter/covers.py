@@ -7,6 +7,7 @@ from random import Random
 
 from asked_picture import AskedPicture, ask_for
 from dev_sets import HeldOut
+from lacking import lacking_fields
 from misreading import misread
 from variations import Variations
 
@@ -28,13 +29,7 @@ _TRANSLATOR = re.compile(
     r"(?:người dịch|dịch giả|biên dịch|chuyển ngữ)\s*:\s*(.+)|((?:\S+ ){1,8}?)(?:- )?\(?(?:biên )?dịch\)?",
     re.IGNORECASE,
 )
-# A cover is taken to lack a field only if it has no sign of it.
-_SIGNS_OF = {
-    "translator": "dịch|chuyển ngữ",
-    "publisher": "xuất bản|nxb",
-    "year": r"(19|20)\d\d",
-    "only_price": r"giá|\d[.,]000",
-}
+_MAY_LACK = ("translator", "publisher", "year", "only_price")
 
 
 def _translator(scene: Scene) -> str | None:
@@ -95,9 +90,8 @@ class Covers:
 
     def picture(self, index: int, rng: Random) -> AskedPicture:
         scene, answers = self._variations.vary(self._names[index % len(self._names)], rng)
-        text = " ".join(scene.texts).lower()
-        for field, sign in _SIGNS_OF.items():
-            if field not in answers and not re.search(sign, text) and rng.random() < 0.35:
+        for field in lacking_fields(scene, _MAY_LACK):
+            if field not in answers and rng.random() < 0.35:
                 answers[field] = ""
         for lines in self._lent_lines:
             if rng.random() < 0.35:

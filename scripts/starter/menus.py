@@ -9,12 +9,12 @@ from random import Random
 from statistics import mean
 
 from asked_picture import AskedPicture, ask_for
+from lacking import lacking_fields
 from matching import find_figure, find_words
 from misreading import misread
 
 from viconsformer import Scene
 from viconsformer.core.question import Question
-from viconsformer.core.text import strip_accents
 from viconsformer.data.synthetic import Asked, recombined, unlisted_name
 from viconsformer.processing.layout import bare
 
@@ -28,16 +28,7 @@ _THOUSANDS = re.compile(r"(?<!\d)(?<!\d[.,])\d{1,3}(?=[.,]?000(?!\d)|k\b)", re.I
 _ENDING_OF_PRICE = re.compile(r"(?:[.,]?000)?\D*$")
 _PRICES_EACH = 5
 _CANDIDATES = 300
-# A menu is taken to lack a field only if its text, without diacritics, has no sign of it.
-_SIGNS_OF = {
-    "phone": r"0\d[\d .-]{7}|1[89]00",
-    "address": r"dia chi|\bd.?c\b|add|duong|pho\b|quan \d|\b(tp|q|p)\.|\d+\w? [a-z]+ [a-z]+.{0,12},",
-    "hours": r"mo cua|open|\d ?h\b|\dh\d|\d:\d",
-    "wifi": r"wi.?fi|pass",
-    "website": r"www|http|\.vn|\.com",
-    "email": r"@|mail",
-    "discount": r"%|giam",
-}
+_MAY_LACK = ("phone", "address", "hours", "wifi", "website", "email", "discount")
 
 
 def _dish_named_in(question: Question) -> str | None:
@@ -136,11 +127,12 @@ class Menus:
         if menu.dish_at:
             price, dish = rng.choice(list(menu.dish_at.items()))
             asked.append(ask_for("item", _repriced(dish, rise), rng, the_price=_repriced(price, rise)))
-        asked += self._unanswerable(menu, [line.text for line in scene.lines], rng)
+        asked += self._unanswerable(menu, scene, rng)
         picture = AskedPicture(scene, asked)
         return misread(picture, rng) if menu.is_transcribed else picture
 
-    def _unanswerable(self, menu: Menu, lines: Sequence[str], rng: Random) -> list[Asked]:
+    def _unanswerable(self, menu: Menu, scene: Scene, rng: Random) -> list[Asked]:
+        lines = [line.text for line in scene.lines]
         asked = []
         # Not every dish is labelled, and a name may run over two lines.
         listed = [*menu.dishes, *lines, *(f"{upper} {lower}" for upper, lower in pairwise(lines))]
@@ -149,8 +141,7 @@ class Menus:
         if close_to_labels and (dish := unlisted_name(listed, [close_to_labels], rng)):
             asked.append(ask_for("price", "", rng, the_item=dish))
 
-        text = strip_accents(" ".join(lines)).lower()
-        lacking = [name for name, sign in _SIGNS_OF.items() if not re.search(sign, text)]
+        lacking = lacking_fields(scene, _MAY_LACK)
         other = rng.choice([*lacking, "comparison", "comparison", "comparison", "item", "off_topic"])
         if other == "item":
             prices = [f"{rng.randrange(10, 200, 5)}{rng.choice(('.000', 'k'))}" for _ in range(5)]

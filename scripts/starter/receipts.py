@@ -2,17 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from random import Random
 
 from asked_picture import AskedPicture, ask_for
+from lacking import lacking_fields
 from matching import find_figure, find_words
 from photos import PhotoSet
 from variations import Variations
 
 from viconsformer import Scene
 from viconsformer.core.question import Question
-from viconsformer.core.text import strip_accents
 from viconsformer.data.augmentation import Augmentation
 from viconsformer.data.synthetic import Asked, Corpus, make_up, unlisted_name
 
@@ -23,20 +22,7 @@ _VARIATION = Augmentation(swap_answers=0.7, change_case=0.1, move_boxes=0.15)
 _LENDERS = 1000
 _SHORTEST_NAME = 4  # letters; a shorter label is a scrap of the name
 _NEAR_MISSES_EACH = 2
-# A receipt is taken to lack a field only if its text, without diacritics, has no sign of it.
-_SIGNS_OF = {
-    "wifi": r"wi.?fi|pass|mat khau",
-    "website": r"www|http|\.vn|\.com",
-    "email": r"@|mail",
-    "fax": r"fax",
-    "table": r"\bban\s*(:|so|\d)|table",
-    "tax_code": r"mst|thue|tax",
-    "tax": r"vat|thue|tax|gtgt",
-    "rebate": r"giam|chiet|khau|khuyen|\bkm\b|\bck\b|disc",
-    "change": r"thua|thoi lai|tien thoi|tra lai|change",
-    "points": r"diem|point",
-    "hours": r"mo cua|open|\d ?h\d* ?-|:\d\d ?- ?\d",
-}
+_MAY_LACK = ("wifi", "website", "email", "fax", "hours", "table", "tax_code", "tax", "rebate", "change", "points")
 # The receipts have no label for phones, so a rule finds them. Otherwise a real receipt would never have one.
 _PHONE = re.compile(r"\b(?:s?đt|tel|hotline|điện thoại)\W*?(\(?[01]\d[\d .()-]{6,14}\d)(?!\S)", re.IGNORECASE)
 
@@ -76,15 +62,13 @@ class Receipts:
     def picture(self, index: int, rng: Random) -> AskedPicture:
         scene, answers = self._variations.vary(self._names[index % len(self._names)], rng)
         asked = [ask_for(field, answer, rng) for field, answer in answers.items()]
-        lines = [line.text for line in scene.lines]
-        asked += rng.sample(self._unanswerable(lines, rng), rng.randint(1, _NEAR_MISSES_EACH))
+        asked += rng.sample(self._unanswerable(scene, rng), rng.randint(1, _NEAR_MISSES_EACH))
         return AskedPicture(scene, asked)
 
-    def _unanswerable(self, lines: Sequence[str], rng: Random) -> list[Asked]:
-        text = strip_accents(" ".join(lines)).lower()
-        lacking = [field for field, sign in _SIGNS_OF.items() if not re.search(sign, text)]
+    def _unanswerable(self, scene: Scene, rng: Random) -> list[Asked]:
+        lacking = lacking_fields(scene, _MAY_LACK)
         fields = [*rng.sample(lacking, min(len(lacking), 4)), "comparison", "off_topic"]
         asked = [ask_for(field, "", rng) for field in fields]
-        if dish := unlisted_name(lines, [rng.choice(self._dishes)], rng):
+        if dish := unlisted_name([line.text for line in scene.lines], [rng.choice(self._dishes)], rng):
             asked.append(ask_for("price", "", rng, the_item=dish.lower()))
         return asked

@@ -221,3 +221,8 @@ def test_words_laid_out_as_a_sign_keep_their_order():
 )
 def test_an_answer_loses_what_only_shares_a_word_with_it(kind, answer, expected):
     assert script("finishing").trimmed(Asked("", answer, kind)).answer == expected
+
+
+def test_a_real_picture_lacks_only_the_fields_of_which_it_has_no_sign():
+    scene = column_of([*RECEIPT, "MẬT KHẨU: hoamai", "Tiền thối 2.200"])
+    assert script("lacking").lacking_fields(scene, ["wifi", "email", "change", "tax"]) == ["email", "tax"]
