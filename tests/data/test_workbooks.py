@@ -186,3 +186,27 @@ def test_numbers_are_respelt_and_texts_are_not(cli, tmp_path):
 def test_a_csv_cell_gets_back_only_what_a_spreadsheet_takes_away(tmp_path, cell, line, expected):
     (tmp_path / "q.csv").write_text(f'ảnh,Số?\na.jpg,"{cell}"\n', "utf-8")
     assert load_questions(tmp_path / "q.csv", scenes=SceneSet({"a.jpg": Scene([line])}))[0]["answers"] == [expected]
+
+
+@pytest.mark.parametrize("meaning", ["tên ảnh", "Tên của tấm ảnh"])
+def test_a_sheet_that_explains_the_columns_is_not_read_but_one_with_ids_is(tmp_path, meaning):
+    guide = [["Cột", "Ý nghĩa"], ["ảnh", meaning], ["Tên gì?", "người nhận"]]
+    sheets = {"Hướng dẫn": guide, "A": [HEADER[:2], ["a.jpg", "Lan"]], "B": [["image", "Ai?"], [7, "Mai"]]}
+    assert contents(save_workbook(tmp_path / "q.xlsx", sheets)) == [("a.jpg", "Tên gì?", "Lan"), ("7", "Ai?", "Mai")]
+
+
+@pytest.mark.parametrize(
+    ("top", "merges"),
+    [
+        ([["Đường dẫn:", "D:/anh"], ["Người nhập:", "Hà"], ["ảnh", "Ai?", "Số?"]], []),
+        ([["ảnh", "Câu hỏi"], [None, "Ai?", "Số?"]], ["A1:A2", "B1:C1"]),
+    ],
+)
+def test_words_above_the_headings_do_not_become_questions(tmp_path, top, merges):
+    path = save_workbook(tmp_path / "q.xlsx", {"A": [*top, ["a.jpg", "Lan", "5"]]}, merges)
+    assert contents(path) == [("a.jpg", "Ai?", "Lan"), ("a.jpg", "Số?", "5")]
+
+
+def test_a_picture_that_is_merged_across_its_row_is_no_title(tmp_path):
+    path = save_workbook(tmp_path / "q.xlsx", {"A": [HEADER[:2], ["a.jpg", "Lan"], ["b.jpg"]]}, ["A3:B3"])
+    assert contents(path)[1] == ("b.jpg", "Tên gì?", "")

@@ -45,6 +45,7 @@ _NOT_QUESTIONS = {
 }
 _TOTALS = _keys("total, grand total, sum, tổng, tổng cộng, tổng số, cộng")
 _VIVQA_TYPES = {"0": "object", "1": "number", "2": "colour", "3": "location"}
+_NUMBERED_ID = re.compile(r"[^\s\d]*\d\S*")
 _PYTHON_LIST = re.compile(r"""\[['"].*['"]\]""")  # as pandas saves several answers
 
 
@@ -56,6 +57,11 @@ def _stands_above_a_picture(keys: list[str], next_row: list[str]) -> bool:
     """Whatever its heading, a column of file names holds the pictures."""
     has_pictures = any(key and is_picture_name(cell) for key, cell in zip(keys, next_row, strict=False))
     return has_pictures and len(set(keys) - {""}) > 1 and not any(map(is_picture_name, keys))
+
+
+def _has_picture_heading_above_a_picture(keys: list[str], next_row: list[str]) -> bool:
+    """A line above the table, such as `Path: D:/anh`, has such a heading too."""
+    return _has_picture_heading(keys, next_row) and _stands_above_a_picture(keys, next_row)
 
 
 def _columns(table: Table) -> dict[str, int]:
@@ -100,7 +106,9 @@ def _questions_in_header(table: Table, image_column: int) -> dict[int, str]:
     skipped = [name for name in named.values() if column_key(name) in _NOT_QUESTIONS]
     if skipped:
         logger.info(f"These columns are not taken for questions: {', '.join(skipped)}.")
-    questions = {index: f"{table.groups[index]} {name}".strip() for index, name in named.items() if name not in skipped}
+    # A group that is headed `Câu hỏi` only says what its columns are.
+    groups = ["" if column_key(group) in HEADINGS["question"] + HEADINGS["answer"] else group for group in table.groups]
+    questions = {index: f"{groups[index]} {name}".strip() for index, name in named.items() if name not in skipped}
     if questions:
         logger.info(f"Each of these headings is taken for a question: {' | '.join(questions.values())}")
     return questions
@@ -118,6 +126,21 @@ def _layouts(table: Table) -> list[tuple[dict[str, int], dict[str, str]]]:
     if not questions:
         raise InputError(f"no column is headed 'question'. Found: {', '.join(table.header)}.")
     return [(picture | {"answer": index}, {"question": text, "type": text}) for index, text in questions.items()]
+
+
+def _without_guides(tables: list[Table], path: Readable) -> list[Table]:
+    """A sheet that explains the columns names the pictures' one too, but has neither files nor ids under that word."""
+    listing_files = [table for table in tables if any(map(is_picture_name, table.rows[0].cells))]
+    kept = []
+    for table in tables:
+        is_doubtful = listing_files and all(table.keys != other.keys for other in listing_files)
+        columns = [index for index, key in enumerate(table.keys) if key in HEADINGS["image_id"]]
+        cells = (row.cells[index] for row in table.rows for index in columns)
+        if is_doubtful and not any(is_picture_name(cell) or _NUMBERED_ID.fullmatch(cell) for cell in cells):
+            logger.info(f"{path}: the sheet {table.sheet!r} lists no pictures, and is not read.")
+        else:
+            kept.append(table)
+    return kept
 
 
 def _without_total(rows: list[Row], image_column: int) -> list[Row]:
@@ -150,10 +173,11 @@ def table_records(path: Readable, faults: list[InputError] | None) -> Records:
     Yields:
         Each question's place in the file, and its fields.
     """
-    header_tests = [_has_picture_heading, _stands_above_a_picture]
+    header_tests = [_has_picture_heading_above_a_picture, _has_picture_heading, _stands_above_a_picture]
     tables = [
         table for table in read_tables(path, header_tests, "the headings image, question and answer") if table.rows
     ]
+    tables = _without_guides(tables, path)
     # Beside a sheet named `test`, one with any other name is for training.
     splits = {split: table.sheet for table in tables for split in splits_named_in(table.sheet) or ["train"]}
     if len(set(splits.values())) > 1:

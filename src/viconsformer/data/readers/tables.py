@@ -125,8 +125,10 @@ def _find_header(top: list[Row], is_header: HeaderTest) -> tuple[Table, int] | N
         if is_header(_keys(header), cells[index + 2]) and not any(map(is_picture_name, below)):
             return Table(header, groups, []), index + 2
     headings = [cell for cell in found if cell]
-    if index and len(set(headings)) < len(headings) and _spans_columns(cells[index - 1], found):
-        return Table(*_two_row_header(cells[index - 1], found), []), index + 1
+    above = cells[index - 1] if index else []
+    is_merged_downwards = any(upper and upper == lower for upper, lower in zip(above, found, strict=False))
+    if (is_merged_downwards or len(set(headings)) < len(headings)) and _spans_columns(above, found):
+        return Table(*_two_row_header(above, found), []), index + 1
     return Table(found, [""] * len(found), []), index + 1
 
 

@@ -11,6 +11,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
 from ...core.errors import InputError
+from ...core.picture_names import is_picture_name
 from ...utils.files import Readable, check_unpacked_size
 from ...utils.logging import get_logger
 from .cells import cell_text
@@ -95,7 +96,8 @@ def _spread_merges(rows: dict[int, Row], merges: list[CellRange]) -> list[Row]:
         if first is None or first_column >= len(first.cells):
             continue
         if first_column == 0 and merge.max_col >= width > 1:
-            titles.add(merge.min_row)  # of the sheet or of a section, across all columns
+            if not is_picture_name(first.cells[0]):
+                titles.add(merge.min_row)  # of the sheet or of a section, across all columns
             continue
         for number in numbers[bisect_left(numbers, merge.min_row) : bisect_right(numbers, merge.max_row)]:
             for column in range(first_column, min(merge.max_col, width)):
