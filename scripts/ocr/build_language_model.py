@@ -26,6 +26,11 @@ def count_pairs(phrases: list[str]) -> Counter[tuple[str, str]]:
     return pairs
 
 
+def _rounded_log(probabilities: np.ndarray) -> np.ndarray:
+    """Few distinct values compress well."""
+    return (np.round(8 * np.log(probabilities)) / 8).astype(np.float16)
+
+
 def estimate(texts: list[list[str]]) -> dict[str, np.ndarray]:
     counts: dict[tuple[str, str], float] = {}
     for phrases in texts:
@@ -38,12 +43,16 @@ def estimate(texts: list[list[str]]) -> dict[str, np.ndarray]:
     kept = sorted((ids[a], ids[b], count) for (a, b), count in counts.items() if a in ids and b in ids)
     first, second, weight = map(np.array, zip(*kept, strict=True))
     totals = np.bincount(first, weight, len(words)) + 1
+    unigram = np.bincount(second, minlength=len(words)) / len(second) + 1e-9
+    backoff = (_DISCOUNT * np.bincount(first, minlength=len(words)) + 1) / totals
+    bigram = (weight - _DISCOUNT) / totals[first] + backoff[first] * unigram[second]
     return {
         "words": np.frombuffer("\n".join(words).encode(), dtype=np.uint8),
-        "unigram": (np.bincount(second, minlength=len(words)) / len(second)).astype(np.float32),
-        "backoff": ((_DISCOUNT * np.bincount(first, minlength=len(words)) + 1) / totals).astype(np.float32),
-        "pairs": np.stack([first, second]).astype(np.int32),
-        "bigram": ((weight - _DISCOUNT) / totals[first]).astype(np.float32),
+        "unigram": _rounded_log(unigram),
+        "backoff": _rounded_log(backoff),
+        "follower_counts": np.bincount(first, minlength=len(words)).astype(np.int32),
+        "followers": second.astype(np.min_scalar_type(len(words))),
+        "bigram": _rounded_log(bigram),
     }
 
 

@@ -22,32 +22,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         nargs="+",
         required=True,
-        help="text files (a phrase a line), CSV files (a phrase a cell) or question files (see --scenes)",
+        help="text files (a phrase a line), CSV files (a phrase a cell) or question files (the text of their "
+        "pictures in the ocr.jsonl beside them, or else their answers)",
     )
     parser.add_argument("--made-up", type=int, default=0, help="also take the text of this many made-up scenes")
-    parser.add_argument("--scenes", type=Path, help="a scenes file; only the pictures of a question file are read")
     parser.add_argument(
         "--held-out", type=Path, nargs="*", default=[], help="question files whose pictures and titles to leave out"
     )
 
 
-def _phrases(path: Path, scenes: Path | None, pictures: set[str], titles: set[str]) -> Iterator[str]:
+def _picture_texts(path: Path, pictures: set[str], titles: set[str]) -> Iterator[str]:
+    content = json.loads(path.read_text(encoding="utf-8"))
+    questions, scenes = content["annotations"], path.with_name("ocr.jsonl")
+    wanted = {question["image_id"] for question in questions}
+    wanted -= {image["id"] for image in content.get("images", ()) if image.get("filename") in pictures}
+    wanted -= {question["image_id"] for question in questions if titles & {*map(normalize, question["answers"])}}
+    if not scenes.exists():
+        yield from (question["answers"][0] for question in questions if question["image_id"] in wanted)
+        return
+    for scene in map(json.loads, scenes.read_text(encoding="utf-8").splitlines()):
+        if scene["image_id"] in wanted:
+            # Without boxes, the texts are single words in reading order.
+            yield from scene["texts"] if "boxes" in scene else [" ".join(scene["texts"])]
+
+
+def _phrases(path: Path, pictures: set[str], titles: set[str]) -> Iterator[str]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         if path.suffix == ".csv":
             for row in csv.DictReader(file):
                 if row.pop("image_name", None) not in pictures and normalize(row.get("title", "")) not in titles:
                     yield from row.values()
         elif path.suffix == ".json":
-            if scenes is None:
-                raise SystemExit(f"{path} is a question file. Give its text with --scenes.")
-            questions = json.load(file)["annotations"]
-            wanted = {question["image_id"] for question in questions}
-            wanted -= {
-                question["image_id"] for question in questions if titles & {*map(normalize, question["answers"])}
-            }
-            for scene in map(json.loads, scenes.read_text(encoding="utf-8").splitlines()):
-                if scene["image_id"] in wanted:
-                    yield from scene["texts"]
+            yield from _picture_texts(path, pictures, titles)
         else:
             yield from file
 
@@ -64,7 +70,7 @@ def _tidy(phrase: str) -> str:
 
 
 def read_corpora(arguments: argparse.Namespace) -> list[list[str]]:
-    """The distinct phrases that the OCR can write, of each corpus and of made-up signs and covers."""
+    """The phrases that the OCR can write, of each corpus and of made-up signs and covers."""
     pictures, titles = set(), set()
     for path in arguments.held_out:
         content = json.loads(path.read_text(encoding="utf-8"))
@@ -73,7 +79,7 @@ def read_corpora(arguments: argparse.Namespace) -> list[list[str]]:
             if question.get("type") == "title":
                 titles |= {*map(normalize, question["answers"])}
     writable = set(ALPHABET)
-    corpora = [map(_tidy, _phrases(path, arguments.scenes, pictures, titles)) for path in arguments.corpora]
+    corpora = [map(_tidy, _phrases(path, pictures, titles)) for path in arguments.corpora]
     if arguments.made_up:
         corpora.append(map(_tidy, _made_up_lines(arguments.made_up)))
-    return [[phrase for phrase in dict.fromkeys(corpus) if phrase and writable >= {*phrase}] for corpus in corpora]
+    return [[phrase for phrase in corpus if phrase and writable >= {*phrase}] for corpus in corpora]

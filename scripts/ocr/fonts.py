@@ -16,6 +16,7 @@ FONT_SIZE = 44
 _COMMON = ("liberation", "texgyre", "dejavu", "arimo", "roboto", "open_sans", "montserrat", "oswald", "anton")
 _HANDWRITTEN = ("dancing", "pacifico", "lobster", "patrick", "playpen", "shantell", "vibes", "brush", "meow")
 _CURSIVE = ("alex brush", "allison", "allura", "great vibes", "hurricane", "meow script", "tex gyre chorus")
+_ON_RECEIPTS = ("mono", "code", "inconsolata", "vt323", "unifont", "liberation", "dejavu", "freefont", "arimo")
 _HAIRLINE = ("thin", "extralight")
 
 
@@ -47,6 +48,12 @@ def is_cursive(font: ImageFont.FreeTypeFont) -> bool:
     return (font.getname()[0] or "").lower() in _CURSIVE
 
 
+def _weight(family: str) -> int:
+    if any(word in family for word in _COMMON):
+        return 7
+    return 2 if any(word in family for word in _HANDWRITTEN) else 1
+
+
 class Fonts:
     """Each subfolder of `folders` is one family, so that families with many files do not crowd out the rest."""
 
@@ -62,11 +69,12 @@ class Fonts:
         if not self.families:
             raise SystemExit(f"No font in {', '.join(map(str, folders))} has every Vietnamese letter.")
         self._names = list(self.families)
-        self._weights = [3 if any(word in name for word in _COMMON + _HANDWRITTEN) else 1 for name in self._names]
+        self._weights = [_weight(name) for name in self._names]
+        self._receipt_weights = [1 if any(word in name for word in _ON_RECEIPTS) else 0.01 for name in self._names]
 
-    def pick(self, rng: random.Random) -> tuple[ImageFont.FreeTypeFont, frozenset[str]]:
+    def pick(self, rng: random.Random, receipt: bool = False) -> tuple[ImageFont.FreeTypeFont, frozenset[str]]:
         """A font and the characters that it has."""
-        paths = self.families[rng.choices(self._names, self._weights)[0]]
+        paths = self.families[rng.choices(self._names, self._receipt_weights if receipt else self._weights)[0]]
         slanted = ["italic" in path.name.lower() or "oblique" in path.name.lower() for path in paths]
         path = rng.choices(paths, [0.3 if slant else 1 for slant in slanted])[0]
         return _load(path, rng.randrange(6) if "[" in path.name else 0), characters_of(path)

@@ -4,14 +4,16 @@ import unicodedata
 
 import onnx
 import torch
+from feature_cache import PART_SIZES
 from torch import Tensor, nn
 
 from viconsformer.core.text import strip_accents
 from viconsformer.extractors.ocr.alphabet import ALPHABET
 from viconsformer.extractors.ocr.backbone import LATE_SHAPE, MIDDLE_SHAPE, STATE_SIZE
 from viconsformer.extractors.ocr.networks import RECOGNISER, read_stock
+from viconsformer.extractors.ocr.poses import Pose
 
-PART_SIZES = (MIDDLE_SHAPE[0] * MIDDLE_SHAPE[1], LATE_SHAPE[0] * LATE_SHAPE[1], STATE_SIZE)
+_ROWS = MIDDLE_SHAPE[0] + LATE_SHAPE[0] + 1
 _CLASSIFIER_WEIGHTS = ("linear_8.w_0", "linear_8.b_0")
 _LOOK_ALIKES = str.maketrans("‘’“”–—·Ðð", "''\"\"--•Dd")
 
@@ -58,16 +60,21 @@ class StockPrior(nn.Module):
 
 
 class NeighbourBlock(nn.Module):
-    """Mix each frame with the two beside it, since a mark is often off its letter's centre."""
+    """Mix each frame with the two at `distance` from it, since a mark is often off its letter's centre."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, distance: int) -> None:
         super().__init__()
+        self.distance = distance
         self.norm = nn.LayerNorm(size)
         self.mix = nn.Sequential(nn.Linear(3 * size, size), nn.ReLU(), nn.Linear(size, size))
+        # It starts by changing nothing, so that it can be added to a trained head.
+        nn.init.zeros_(self.mix[2].weight)
+        nn.init.zeros_(self.mix[2].bias)
 
     def forward(self, hidden: Tensor) -> Tensor:
-        padded = nn.functional.pad(self.norm(hidden), (0, 0, 1, 1))
-        return hidden + self.mix(torch.cat([padded[:, :-2], padded[:, 1:-1], padded[:, 2:]], dim=-1))
+        padded = nn.functional.pad(self.norm(hidden), (0, 0, self.distance, self.distance))
+        before, after = padded[:, : -2 * self.distance], padded[:, 2 * self.distance :]
+        return hidden + self.mix(torch.cat([before, padded[:, self.distance : -self.distance], after], dim=-1))
 
 
 class RowEncoder(nn.Module):
@@ -91,20 +98,48 @@ class RowEncoder(nn.Module):
         return (rows @ weight + (self.bias - self.mean @ weight)).relu().flatten(2)
 
 
+def _row_encoders(sample: Tensor, size: int) -> nn.ModuleList:
+    shapes = (MIDDLE_SHAPE, LATE_SHAPE, (1, STATE_SIZE))
+    parts = sample.split(PART_SIZES, dim=-1)
+    return nn.ModuleList(RowEncoder(shape, size, part) for shape, part in zip(shapes, parts, strict=True))
+
+
+def _encode_rows(encoders: nn.ModuleList, features: Tensor) -> Tensor:
+    parts = features.split(PART_SIZES, dim=-1)
+    return torch.cat([encoder(part) for encoder, part in zip(encoders, parts, strict=True)], dim=-1)
+
+
+class PoseClassifier(nn.Module):
+    """Tell whether a line is upright, upside down or mirrored, by a vote of its frames."""
+
+    def __init__(self, sample: Tensor, size: int = 96, row_size: int = 32) -> None:
+        super().__init__()
+        self.encoders = _row_encoders(sample, row_size)
+        self.votes = nn.Sequential(nn.Linear(_ROWS * row_size, size), nn.ReLU(), nn.Linear(size, len(Pose)))
+
+    def forward(self, features: Tensor) -> Tensor:
+        """(lines, frames, features) to the log-probability of each pose (lines, poses)."""
+        return self.votes(_encode_rows(self.encoders, features)).mean(dim=1).log_softmax(-1)
+
+
 class Head(nn.Module):
     factors: Tensor
 
-    def __init__(self, sample: Tensor, size: int = 256, row_size: int = 96, dropout: float = 0.1) -> None:
+    def __init__(
+        self,
+        sample: Tensor,
+        size: int = 256,
+        row_size: int = 96,
+        distances: tuple[int, ...] = (1, 1, 2),
+        dropout: float = 0.05,
+    ) -> None:
         """`sample` (frames, features) sets the scale of the inputs."""
         super().__init__()
-        middle, late, states = sample.split(PART_SIZES, dim=-1)
-        self.encoders = nn.ModuleList(
-            RowEncoder(shape, row_size, part)
-            for shape, part in ((MIDDLE_SHAPE, middle), (LATE_SHAPE, late), ((1, STATE_SIZE), states))
-        )
+        self.encoders = _row_encoders(sample, row_size)
         self.dropout = dropout
-        self.merge = nn.Linear((MIDDLE_SHAPE[0] + LATE_SHAPE[0] + 1) * row_size, size)
-        self.blocks = nn.Sequential(NeighbourBlock(size), NeighbourBlock(size), nn.LayerNorm(size))
+        self.merge = nn.Linear(_ROWS * row_size, size)
+        self.blocks = nn.Sequential(*(NeighbourBlock(size, distance) for distance in distances))
+        self.norm = nn.LayerNorm(size)
         self.register_buffer("factors", _factor_matrix())
         self.factor_weight = nn.Parameter(torch.zeros(size, len(self.factors)))
         self.bias = nn.Parameter(torch.tensor([0.0 if character.isascii() else -2.0 for character in ALPHABET]))
@@ -112,10 +147,11 @@ class Head(nn.Module):
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """(lines, frames, features) to log-probabilities (lines, frames, alphabet) and states (lines, frames, size)."""
-        parts = [part.float() for part in features.split(PART_SIZES, dim=-1)]
-        rows = torch.cat([encoder(part) for encoder, part in zip(self.encoders, parts, strict=True)], dim=-1)
+        rows = _encode_rows(self.encoders, features)
         if self.training:  # one mask a line is much cheaper than one a frame
             rows = rows * nn.functional.dropout(torch.ones_like(rows[:, :1]), self.dropout)
-        hidden = self.blocks(self.merge(rows))
-        logits = hidden @ (self.factor_weight @ self.factors) + self.bias + 0.7 * self.prior(parts[-1])
+        hidden = self.norm(self.blocks(self.merge(rows)))
+        logits = (
+            hidden @ (self.factor_weight @ self.factors) + self.bias + 0.7 * self.prior(features[..., -STATE_SIZE:])
+        )
         return logits.log_softmax(-1), hidden

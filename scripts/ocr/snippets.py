@@ -16,13 +16,15 @@ _FIGURES = (
     *("##K", "##k/kg", "#h##", "##:## - ##h", "##/##/20##", "19##", "##%", "###/##L", "##L", "Q.#", "P.##,", "#,#m"),
     *("#", "##", "###", "##°C", "##$", "L#-L##", "TP.LLL", "L.L.", "LLL", "www.W.vn", "W@W.com", "W_W", "W's", "N#"),
     *("ĐT: 0###", "ĐC: ##", "PGS.TS.", "ThS.", "NXB", "# = #"),
+    *("##,000", "#,###,000", "##/##/20## ##:##", "##:##:##", "HD######-###", "#,00", "##.###đ/L", "###-###"),
 )
 _JOINERS = (" - ", "-", ", ", ": ", ". ", " & ", " • ", " * ", " | ", "/", " + ", "; ", " #", "! ", "? ", "... ")
+_LEADERS = (" .... ", "......", " .......", "........ ")
 
 
 class Snippets:
     def __init__(self, corpora: list[list[str]]) -> None:
-        self._corpora = corpora
+        self._corpora = corpora = [list(dict.fromkeys(corpus)) for corpus in corpora]
         counts = Counter(
             word for corpus in corpora for phrase in corpus for word in re.findall(r"[^\W\d_]+", phrase.lower())
         )
@@ -50,14 +52,14 @@ class Snippets:
         choices = {"#": string.digits, "L": string.ascii_uppercase + "Đ", "W": self._plain_words}
         return "".join(rng.choice(choices.get(slot, slot)) for slot in rng.choice(_FIGURES))
 
-    def pick(self, rng: random.Random) -> str:
+    def pick(self, rng: random.Random, receipt: bool = False) -> str:
         count = rng.choices([1, 2, 3, 4, 6], [2, 6, 6, 3, 1])[0]
         kind = rng.random()
-        if kind < 0.45:
+        if kind < 0.55:
             words = rng.choice(rng.choice(self._corpora)).split()
             start = rng.randint(0, max(len(words) - count, 0))
             words = words[start : start + count]
-        elif kind < 0.5:
+        elif kind < 0.6:
             words = rng.choices(self._plain_words, k=min(count, 2))
         else:
             words = [self._word(rng) for _ in range(count)]
@@ -65,8 +67,10 @@ class Snippets:
         for word in words[1:]:
             text += (rng.choice(_JOINERS) if rng.random() < 0.06 else " ") + word
         text = rng.choices([text.upper(), string.capwords(text), text.capitalize(), text], [48, 26, 10, 16])[0]
-        if rng.random() < 0.13:
-            text = " ".join(rng.sample([text.split()[0], self._figure(rng)], 2))
+        if rng.random() < (0.3 if receipt else 0.13):
+            gap = rng.choice(_LEADERS) if rng.random() < 0.06 else " "
+            text = gap.join(rng.sample([text.split()[0], self._figure(rng)], 2))
         if rng.random() < 0.03:
             text = rng.choice(["({})", '"{}"', "- {}", "{}:", "{}!", "{}?", "{}."]).format(text)
-        return (strip_accents(text) if rng.random() < 0.03 else text)[:40].strip()
+        bare = rng.random() < (0.35 if receipt else 0.03)  # many tills cannot print marks
+        return (strip_accents(text) if bare else text)[:40].strip()

@@ -13,7 +13,7 @@ def test_every_case_is_reported_with_the_baselines_answers(cli):
     rows = json.loads(cli("benchmark", "--tiny", "--rounds", 1, "--threads", 1, "--no_memory", "--json"))
     assert [(row["case"], row["mode"]) for row in rows] == [
         (case, mode) for case in CASES for mode in ("float32", "fastest")
-    ]
+    ] + [("reading", "fastest")]
     assert {row["same_answers"] for row in rows if row["mode"] == "float32" and "training" not in row["case"]} == {1}
     assert 0.3 < rows[2]["acceptance"] <= 1
 

@@ -50,10 +50,10 @@ def test_vitextvqa_goes_from_the_published_files_to_a_scored_model(cli, publishe
     run = tmp_path / "run"
     command = ["train", "vitextvqa", "--data", published, "--backbone", tmp_path / "vit5", "--output", run]
     assert main(list(map(str, [*command, "--max_steps", 2, "--max_new_tokens", 5, "--bf16"]))) == 0
-    assert "the features of text come from rapidocr-vi-1, not SwinTextSpotter" in capsys.readouterr().err
+    assert "the features of text come from rapidocr-vi-2, not SwinTextSpotter" in capsys.readouterr().err
     assert read_json(run / "scores.json")["test"]["questions"] == 4
     needs = load_checkpoint(run)[1].scene_needs
-    assert (needs.scene_feature_size, needs.region_feature_size, needs.extractors["text"]) == (256, 16, "rapidocr-vi-1")
+    assert (needs.scene_feature_size, needs.region_feature_size, needs.extractors["text"]) == (256, 16, "rapidocr-vi-2")
 
     predict = ["predict", published / "ViTextVQA_test.json", "--model", run, "--output", tmp_path / "out/answers.json"]
     cli(*predict, "--images", published)

@@ -1,4 +1,5 @@
 import hashlib
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -7,15 +8,20 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import pytest
+import torch
 from PIL import Image, ImageDraw, ImageFont
 
 import viconsformer
 from viconsformer.core.errors import InputError
+from viconsformer.core.needs import SceneNeeds
+from viconsformer.extractors import reader
+from viconsformer.extractors.documents import DocumentReader
 from viconsformer.extractors.ocr import VietnameseOCR, networks
 from viconsformer.extractors.ocr.alphabet import ALPHABET, BLANK
 from viconsformer.extractors.ocr.detector import find_strips
 from viconsformer.extractors.ocr.language_model import LanguageModel, is_syllable
-from viconsformer.extractors.ocr.search import read_words
+from viconsformer.extractors.ocr.search import ReadWord, read_words
+from viconsformer.extractors.ocr.spacing import split_at_leaders
 
 FONT = Path(viconsformer.__file__).parent / "data" / "synthetic" / "fonts" / "BeVietnamPro-Bold.ttf"
 SIGN = ["NHÀ THUỐC ĐỨC NGHĨA", "Số 27 đường Nguyễn Huệ", "Hotline 0912 345 678"]
@@ -83,6 +89,95 @@ def test_reads_a_book_spine_either_way(ocr, angle):
     assert lines_of(ocr(sign(["Truyện cổ tích"], (480, 130)).rotate(angle, expand=True))) == ["Truyện cổ tích"]
 
 
+@pytest.mark.parametrize("change", Image.Transpose)
+def test_a_turned_or_mirrored_picture_reads_as_the_upright_one(ocr, scene, change):
+    shown = sign().transpose(change)
+    read = ocr(shown)
+    assert (lines_of(read), read.width, read.height) == (SIGN, *shown.size)
+    np.testing.assert_allclose([word.box for word in read.words], [word.box for word in scene.words], atol=1e-4)
+    for word, upright_box, shown_box in zip(
+        read.words, scene.boxes_of(scene.words), read.boxes_of(read.words), strict=True
+    ):
+        outline = Image.new("1", sign().size)
+        ImageDraw.Draw(outline).rectangle(upright_box, 1)
+        np.testing.assert_allclose(shown_box, outline.transpose(change).getbbox(), atol=2, err_msg=word.text)
+
+
+@pytest.mark.parametrize("change", [Image.Transpose.ROTATE_180, Image.Transpose.FLIP_LEFT_RIGHT])
+def test_one_flipped_line_is_read_and_leaves_the_picture_upright(ocr, change):
+    picture = sign(size=(760, 400))
+    picture.paste(sign(["Giảm giá sốc"], (400, 110)).transpose(change), (0, 290))
+    read = ocr(picture)
+    assert (lines_of(read), read.orientation) == ([*SIGN, "Giảm giá sốc"], (0, False))
+
+
+def test_an_upright_picture_is_not_read_a_second_time(ocr, monkeypatch):
+    calls = []
+    run = networks.Network.__call__
+    monkeypatch.setattr(networks.Network, "__call__", lambda network, image: calls.append(1) or run(network, image))
+    ocr(sign(SIGN[:1]))
+    assert len(calls) <= 3  # the detector from afar and from near, and the line
+
+
+@pytest.mark.parametrize("text", ["CẦM ĐỒ", "PHỞ"])
+def test_stacked_letters_are_one_line(ocr, text):
+    picture = Image.new("RGB", (300, 800), (250, 220, 40))
+    for row, letter in enumerate(text):
+        position = (150, 130 + 115 * row - 60 * text[:row].count(" "))
+        ImageDraw.Draw(picture).text(position, letter, "darkred", ImageFont.truetype(FONT, 90), anchor="ms")
+    assert lines_of(ocr(picture)) == [text]
+
+
+def test_a_column_of_figures_is_no_stacked_word(ocr):
+    assert lines_of(ocr(sign(["4", "2", "7"], (200, 300)))) == ["4", "2", "7"]
+
+
+def test_a_dot_leader_parts_a_dish_from_its_price(ocr):
+    read = ocr(sign(["Gà nướng...........120.000đ", "Lẩu cá kèo........95.000đ", "......60.000đ"], (800, 300)))
+    assert lines_of(read) == ["Gà nướng", "120.000đ", "Lẩu cá kèo", "95.000đ", "60.000đ"]
+    assert read.lines[1].box[0] - read.lines[0].box[2] > 0.1
+
+
+@pytest.mark.parametrize(
+    ("printed", "parts"),
+    [
+        ("Răm......120.000đ", ["Răm", "120.000đ"]),
+        ("Trà . . . . Theo giá", ["Trà", "Theo giá"]),
+        ("Bia ..15k", ["Bia", "15k"]),
+        (".25.000", ["25.000"]),
+        ("553- 555 Lê Lợi", ["553-555 Lê Lợi"]),
+        ("21 -25, ngày 14/ 08 lúc 17: 30", ["21-25, ngày 14/08 lúc 17:30"]),
+        ("25. 000 và 30 .500", ["25.000 và 30.500"]),
+        ("Và rồi... hết...", ["Và rồi... hết..."]),
+        ("683 - 685, tổ 2, 135 Cơ sở 1: 12 Hàng Bạc", ["683 - 685, tổ 2, 135 Cơ sở 1: 12 Hàng Bạc"]),
+        ("0912 345 678", ["0912 345 678"]),
+        ("......", []),
+    ],
+)
+def test_leaders_are_gaps_and_numbers_have_none(printed, parts):
+    words = [ReadWord(match[0], list(range(*match.span())), 1.0) for match in re.finditer(r"\S+", printed)]
+    found = split_at_leaders(words)
+    assert [" ".join(word.text for word in part) for part in found] == parts
+    assert all("".join(printed[frame] for frame in word.frames) == word.text for part in found for word in part)
+
+
+@pytest.mark.parametrize(("network", "size"), [(networks.DETECTOR, (768, 320)), (networks.RECOGNISER, (760, 48))])
+def test_the_int8_networks_agree_with_the_stock_ones(network, size):
+    picture = sign() if network is networks.DETECTOR else sign().crop((20, 20, 760, 100))
+    image = np.asarray(picture.resize(size))
+    for fast, stock in zip(*(networks.Network(network, int8=int8)(image) for int8 in (True, False)), strict=True):
+        assert np.linalg.norm(fast - stock) < 0.2 * np.linalg.norm(stock)
+
+
+def test_a_checkpoint_of_the_first_ocr_gets_the_features_that_it_learnt_from():
+    released = np.load(Path(__file__).with_name("rapidocr-vi-1-features.npy")).astype(np.float32)  # of `sign()`
+    needs = SceneNeeds(scene_feature_size=256, extractors={"text": "rapidocr-vi-1"})
+    (read,) = DocumentReader(reader.extractors_for(needs))([sign()])
+    needs.check(read)
+    assert lines_of(read) == SIGN
+    assert (torch.cosine_similarity(torch.tensor(read.features), torch.tensor(released)) > 0.9).all()
+
+
 @pytest.mark.parametrize(("size", "letters"), [((4000, 3000), 60), ((1500, 700), 330), ((150, 70), 18)])
 def test_reads_small_and_huge_letters(ocr, size, letters):
     assert lines_of(ocr(sign(["PHỞ BÒ"], size, letters))) == ["PHỞ BÒ"]
@@ -103,12 +198,22 @@ def test_threads_get_the_serial_result(ocr):
         np.testing.assert_allclose(read.features, alone.features, atol=1e-3)
 
 
+def test_the_read_command_prints_every_page(cli, tmp_path):
+    first, second = sign(["Cà phê"], (300, 130)), sign(["Trà sữa"], (300, 130)).rotate(180)
+    first.save(tmp_path / "scan.tiff", save_all=True, append_images=[second])
+    printed = cli("read", tmp_path / "scan.tiff")
+    assert printed.splitlines() == ["--- page 1 ---", "Cà phê", "--- page 2 ---", "Trà sữa"]
+
+
 def test_is_quiet_offline_and_light(tmp_path):
     sign(["Cà phê"], (300, 130)).save(tmp_path / "sign.png")
     script = """
 import sys
 events = []
 sys.addaudithook(lambda event, _: events.append(event) if event.startswith("socket.") else None)
+from viconsformer.core.needs import SceneNeeds
+from viconsformer.extractors import reader
+from viconsformer.extractors.documents import DocumentReader
 from viconsformer.extractors.ocr import VietnameseOCR
 from viconsformer.extractors.pictures import open_picture
 assert len(VietnameseOCR(threads=1)(open_picture(sys.argv[1])).texts) == 2
@@ -119,23 +224,43 @@ assert not events and not {"torch", "transformers", "rapidocr", "onnx"} & set(sy
 
 
 def test_the_name_changes_with_the_weights():
-    content = b"".join((networks.WEIGHTS / name).read_bytes() for name in ("head.onnx", "bigrams.npz"))
-    assert (VietnameseOCR.name, hashlib.sha256(content).hexdigest()[:12]) == ("rapidocr-vi-1", "b0902d6524ac")
+    content = b"".join(
+        (networks.WEIGHTS / name).read_bytes() for name in ("head.onnx", "bigrams.npz", "recogniser-int8.onnx")
+    )
+    assert (VietnameseOCR.name, hashlib.sha256(content).hexdigest()[:12]) == ("rapidocr-vi-2", "ec6506e5e468")
 
 
 def test_another_rapidocr_model_is_refused(tmp_path, monkeypatch):
-    (tmp_path / networks.DETECTOR).write_bytes(b"another version")
+    (tmp_path / networks.DETECTOR.file_name).write_bytes(b"another version")
     monkeypatch.setattr(networks, "_stock_folder", lambda: tmp_path)
     with pytest.raises(InputError, match=r"det_small\.onnx.*rapidocr==3\.10\.0"):
         VietnameseOCR()
 
 
-def test_without_a_gpu_it_says_that_it_runs_on_the_cpu(monkeypatch):
+@pytest.fixture
+def cpu_build(monkeypatch):
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CPUExecutionProvider"])
-    assert VietnameseOCR("cuda:0", threads=1).device == "cpu"
+    reader._engine.cache_clear()
+    yield
+    reader._engine.cache_clear()
 
 
-@pytest.mark.parametrize("settings", [{"device": "gpu"}, {"threads": 0}])
+def test_a_gpu_that_cannot_be_used_is_refused(cpu_build, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
+    with pytest.raises(InputError, match=r"cannot run on cuda:0.*onnxruntime-gpu"):
+        VietnameseOCR("cuda:0", threads=1)
+    with pytest.raises(InputError, match="cannot run on cuda"):
+        DocumentReader({"text": VietnameseOCR.name}, "cuda")([sign()])
+
+
+def test_beside_a_model_on_a_gpu_it_says_that_it_runs_on_the_cpu(cpu_build, monkeypatch, capsys):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    (read,) = DocumentReader({"text": VietnameseOCR.name}, "cuda:0")([sign()])
+    assert lines_of(read) == SIGN
+    assert "The OCR runs on the CPU" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("settings", [{"device": "gpu"}, {"threads": 0}, {"name": "rapidocr-vi-0"}])
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError, match="Give"):
         VietnameseOCR(**settings)
@@ -170,6 +295,8 @@ def frames(*characters: str | dict[str, float]) -> np.ndarray:
         (("Nab", {"o": 0.9, "ô": 0.1}, "kov McDonald"), "Nabokov McDonald"),
         (("09", {"0": 0.6, "8": 0.4}, "0 11"), "0900 11"),
         (("HOÀ hòa",), "HOÀ hòa"),
+        (("THANH TO", {"A": 0.8, "Á": 0.2}, "N TIEN MAT"), "THANH TOAN TIEN MAT"),
+        (("THANH TO", {"A": 0.8, "Á": 0.2}, "N TIỀN MẶT"), "THANH TOÁN TIỀN MẶT"),
     ],
 )
 def test_the_language_model_settles_doubt_and_leaves_the_rest(language, seen, text):

@@ -353,7 +353,7 @@ class Scene:
             if name in record:
                 with located(name):
                     fields[name] = Regions.from_dict(record[name], fields["width"], fields["height"])
-        later_pages = []
+        later_pages: list[Scene] = []
         for number, page in enumerate(_listed("later_pages", record.get("later_pages", ())), start=2):
             with located(f"page {number}"):
                 later_pages += cls.from_dict(page).pages

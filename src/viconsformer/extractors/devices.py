@@ -10,6 +10,13 @@ def usable_cores() -> int:
     return max(1, cores // local_world_size())
 
 
+def torch_has(gpu: str) -> bool:
+    """Return whether torch can use `gpu`, which is "cuda" or "cuda:N"."""
+    import torch
+
+    return int(gpu.partition(":")[2] or 0) < torch.cuda.device_count()
+
+
 def best_device() -> str:
     import torch
 

@@ -16,10 +16,14 @@ from PIL import Image
 from ..core.errors import InputError
 from ..core.needs import SceneNeeds
 from ..core.scene import Scene
-from .devices import usable_cores
+from ..utils.logging import get_logger
+from .devices import torch_has, usable_cores
 from .engines import OCR_NAME, can_run
 from .ocr import VietnameseOCR
+from .ocr.networks import NoGpuError
 from .pictures import PictureSource, open_picture
+
+logger = get_logger(__name__)
 
 DEFAULT_EXTRACTORS = {
     "text": OCR_NAME,
@@ -50,10 +54,23 @@ def extractors_for(needs: SceneNeeds, leave_out: Container[str] = ()) -> dict[st
     return chosen
 
 
+def _ocr(name: str, device: str, threads: int) -> VietnameseOCR:
+    try:
+        return VietnameseOCR(device, threads, name)
+    except NoGpuError:
+        if not torch_has(device):
+            raise
+    # The GPU was meant for torch's models too, and they can use it.
+    logger.warning(
+        f"The OCR runs on the CPU, since onnxruntime cannot use {device}. For that, install onnxruntime-gpu."
+    )
+    return VietnameseOCR("cpu", threads, name)
+
+
 @lru_cache(maxsize=8)
 def _engine(part: str, name: str, device: str, threads: int = 0) -> Any:
     if part == "text":
-        return VietnameseOCR(device if device.startswith("cuda") else "cpu", threads)
+        return _ocr(name, device if device.startswith("cuda") else "cpu", threads)
     from .vision import GridEncoder, RegionDetector
 
     return (RegionDetector if part == "regions" else GridEncoder)(name, device)
@@ -71,7 +88,7 @@ def _content_key(source: PictureSource) -> object:
 
 
 class SceneReader:
-    """Runs `extractors`, such as `{"text": "rapidocr-vi-1"}`, on pictures. Threads may share one."""
+    """Runs `extractors`, such as `{"text": "rapidocr-vi-2"}`, on pictures. Threads may share one."""
 
     def __init__(self, extractors: Mapping[str, str], device: str = "cpu") -> None:
         self.extractors, self.device = dict(extractors), device

@@ -4,25 +4,23 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from .networks import DETECTOR, open_session, read_stock, runs_on_gpu
+from .networks import DETECTOR, Network
 from .strips import Strip
 
 Window = tuple[int, int, int, int]  # x0, y0, x1, y1 in pixels
 
 _STRIDE = 32
 _LARGEST_ZOOM, _LONGEST_SIDE = 5.0, 12_000
-# ImageNet's statistics find more faint print than rapidocr's own 0.5 and 0.5.
-_MEAN = 255 * np.array([0.485, 0.456, 0.406], dtype=np.float32)[:, None, None]
-_SPREAD = 255 * np.array([0.229, 0.224, 0.225], dtype=np.float32)[:, None, None]
-_CORE_THRESHOLD, _LINE_THRESHOLD = 0.3, 0.5
+_CORE_THRESHOLD, _LINE_THRESHOLD = 0.3, 0.4
 _GROWTH = 1.6  # from the core to the whole line
 _MOST_LINES = 1000
 _ARCH_POINTS = 17
+_FULLEST_ARCH = 0.7  # a core that fills more of its box is straight
 
 
-def _working_size(width: int, height: int, zoom: float) -> tuple[int, int]:
+def _working_size(width: int, height: int, zoom: float, stretch: float = 1.0) -> tuple[int, int]:
     zoom = min(zoom, _LARGEST_ZOOM, _LONGEST_SIDE / max(width, height))
-    return max(round(width * zoom / _STRIDE), 1) * _STRIDE, max(round(height * zoom / _STRIDE), 1) * _STRIDE
+    return max(round(width * zoom / _STRIDE), 1) * _STRIDE, max(round(height * zoom * stretch / _STRIDE), 1) * _STRIDE
 
 
 def _margin(length: float, thickness: float) -> float:
@@ -49,8 +47,10 @@ def _arched(core: np.ndarray, centre: np.ndarray, axes: np.ndarray, length: floa
     return _around(centre + np.stack([steps, curve(steps)], axis=1) @ axes, own_thickness / 2 + margin)
 
 
-def _strip(core: np.ndarray) -> Strip | None:
-    corners = cv2.boxPoints(cv2.minAreaRect(core)).astype(np.float64)
+def _strip(inside: np.ndarray, origin: tuple[int, int]) -> Strip | None:
+    """The line around a core, whose pixels `inside` marks in a window that starts at `origin`."""
+    (outline,), _ = cv2.findContours(inside.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=origin)
+    corners = cv2.boxPoints(cv2.minAreaRect(outline)).astype(np.float64)
     sides = corners[1:3] - corners[:2]
     sizes = np.linalg.norm(sides, axis=1)
     if sizes.min() < 2:
@@ -60,8 +60,10 @@ def _strip(core: np.ndarray) -> Strip | None:
     right = sides[level] / sizes[level] * np.sign(sides[level, 0])
     centre = corners.mean(axis=0) + 0.5
     axes = np.array([right, [-right[1], right[0]]])
-    if length > 2 * thickness and (arched := _arched(core + 0.5, centre, axes, length, thickness)):
-        return arched
+    if length > 2 * thickness and inside.sum() < _FULLEST_ARCH * length * thickness:
+        core = np.argwhere(inside)[:, ::-1] + origin + 0.5
+        if arched := _arched(core, centre, axes, length, thickness):
+            return arched
     margin = _margin(length, thickness)
     return _around(centre + np.outer([-1, 1], right) * (length / 2 + margin), thickness / 2 + margin)
 
@@ -75,26 +77,26 @@ def find_strips(heat: np.ndarray) -> list[Strip]:
         window = np.s_[y : y + height, x : x + width]
         inside = labels[window] == label
         score = float(heat[window][inside].mean())
-        core = (np.argwhere(inside)[:, ::-1] + (x, y)).astype(np.float32)
-        if score >= _LINE_THRESHOLD and (strip := _strip(core)):
+        if score >= _LINE_THRESHOLD and (strip := _strip(inside, origin=(x, y))):
             found.append((score, strip))
     return [strip for _, strip in sorted(found, key=lambda entry: -entry[0])[:_MOST_LINES]]
 
 
 class Detector:
     def __init__(self, device: str, threads: int) -> None:
-        self._session = open_session(read_stock(DETECTOR), device, threads)
-        self.on_gpu = runs_on_gpu(self._session)
+        self._network = Network(DETECTOR, device, threads)
 
     def _heat(self, picture: Image.Image, window: Window, size: tuple[int, int]) -> np.ndarray:
         resized = np.asarray(picture.resize(size, Image.Resampling.BICUBIC, window, reducing_gap=1.0))
-        pixels = resized.transpose(2, 0, 1)[None, ::-1].astype(np.float32, order="C")  # it expects BGR
-        return self._session.run(None, {"x": (pixels - _MEAN) / _SPREAD})[0][0, 0]
+        return self._network(resized)[0][0, 0]
 
-    def __call__(self, picture: Image.Image, window: Window, zoom: float) -> list[Strip]:
-        """The lines within `window`, looked at with about this `zoom`, in the picture's own pixels."""
+    def __call__(self, picture: Image.Image, window: Window, zoom: float, stretch: float = 1.0) -> list[Strip]:
+        """The lines within `window`, looked at with about this `zoom`, in the picture's own pixels.
+
+        `stretch` zooms further from top to bottom, which parts lines that are set close.
+        """
         width, height = window[2] - window[0], window[3] - window[1]
-        size = _working_size(width, height, zoom)
+        size = _working_size(width, height, zoom, stretch)
         scale = np.divide((width, height), size)
         strips = find_strips(self._heat(picture, window, size))
-        return [Strip(top * scale + window[:2], bottom * scale + window[:2]) for top, bottom in strips]
+        return [Strip(strip.top * scale + window[:2], strip.bottom * scale + window[:2]) for strip in strips]

@@ -1,23 +1,25 @@
 """From a line's frames to its words: CTC beam search with a language model."""
 
-import heapq
 from collections.abc import Callable
 from itertools import groupby
-from math import exp, log1p
+from math import exp, inf, log1p
 from typing import NamedTuple
 
 import numpy as np
 
-from .alphabet import ALPHABET, BLANK, CASELESS, FOLD_CASE
+from .alphabet import ALPHABET, BLANK, CASELESS, FOLD_CASE, FOLD_MARKS
 from .language_model import LanguageModel
 
-_BEAM_SIZE, _BEAM_SPREAD = 12, 9.0
-_LEAST_PROBABILITY, _MOST_CHOICES = 2e-4, 8  # of the characters tried in a frame
-_LANGUAGE_WEIGHT = 0.8
+_BEAM_SIZE, _BEAM_SPREAD = 12, 8.5
+_LEAST_PROBABILITY, _MOST_CHOICES = 2e-4, 10  # of the characters tried in a frame
+_LANGUAGE_WEIGHT = 0.9
 _WORD_BONUS = 6.0  # about what a usual word costs, so that the model neither drops words nor glues them together
-_SYMBOL_COST = 1.0
+_SYMBOL_COST = 0.8
 _ODD_CASE_COST = 5.0  # of spelling a word like "McDonald"
+_FEWEST_BARE_LETTERS = 10  # in Vietnamese, so many letters without a mark mean that none was printed
 
+_MARKED = FOLD_MARKS.diagonal() == 0
+_LETTERS = np.array([character.isalpha() for character in CASELESS])
 _INDEX = {character: index for index, character in enumerate(ALPHABET)}
 
 
@@ -27,63 +29,83 @@ class ReadWord(NamedTuple):
     confidence: float
 
 
-class _Path(NamedTuple):
-    seen: float  # log-probability by the picture
-    expected: float  # weighted score of the finished words by the language model
-    previous: str  # the last finished word
-    word: str  # the letters since
-    frames: tuple[int, ...]
+# A path through the frames is a plain tuple, since the search makes thousands for each line. It holds:
+# - its log-probability by the picture;
+# - the language model's weighted score of its finished words, and that score with a guess at the unfinished one;
+# - its last finished word, and the letters since;
+# - the frame at which each of its characters starts.
+_Path = tuple[float, float, float, str, str, tuple[int, ...]]
+_Beam = dict[tuple[str, int], _Path]  # keyed by the text and the last frame's character
 
 
-def _word_score(path: _Path, language: LanguageModel) -> float:
-    return _LANGUAGE_WEIGHT * (language.score(path.previous, path.word) + _WORD_BONUS) if path.word else 0.0
-
-
-def _extended(path: _Path, character: str, frame: int, seen: float, language: LanguageModel) -> _Path:
-    frames = (*path.frames, frame)
-    if character.isalpha():
-        return _Path(seen, path.expected, path.previous, path.word + character, frames)
-    expected = path.expected + _word_score(path, language)
-    if character == " ":
-        return _Path(seen, expected, path.word, "", frames)
-    return _Path(seen, expected - _LANGUAGE_WEIGHT * _SYMBOL_COST, "", "", frames)
+def _word_score(previous: str, word: str, language: LanguageModel) -> float:
+    return _LANGUAGE_WEIGHT * (language.score(previous, word) + _WORD_BONUS) if word else 0.0
 
 
 def _merged(first: _Path, second: _Path) -> _Path:
-    if first.seen < second.seen:
+    if first[0] < second[0]:
         first, second = second, first
-    return _Path(first.seen + log1p(exp(second.seen - first.seen)), *first[1:])
+    return (first[0] + log1p(exp(second[0] - first[0])), *first[1:])
+
+
+def _promise(entry: tuple[tuple[str, int], _Path]) -> float:
+    return entry[1][0] + entry[1][2]
+
+
+def _advanced(beam: _Beam, frame: int, choices: list[tuple[int, float]], language: LanguageModel) -> _Beam:
+    """Extend each path, the best first, by this frame's likeliest characters, and keep the most promising."""
+    following: _Beam = {}
+    floor = -inf
+    for (text, last), (seen, finished, expected, previous, word, frames) in beam.items():
+        for index, score in choices:
+            if seen + score + expected < floor:
+                break
+            character = CASELESS[index]
+            if index in (BLANK, last) or (character == " " and text[-1:] in ("", " ")):
+                character, path = "", (seen + score, finished, expected, previous, word, frames)
+            elif character.isalpha():
+                guess = _LANGUAGE_WEIGHT * (language.outlook(previous, word + character) + _WORD_BONUS)
+                path = (seen + score, finished, finished + guess, previous, word + character, (*frames, frame))
+            else:
+                total = finished + _word_score(previous, word, language) - (character != " ") * _SYMBOL_COST
+                path = (seen + score, total, total, word if character == " " else "", "", (*frames, frame))
+            promise = path[0] + path[2]
+            if promise >= floor:
+                floor = max(floor, promise - _BEAM_SPREAD)
+                key = (text + character, index)
+                following[key] = _merged(following[key], path) if key in following else path
+    best = sorted(following.items(), key=_promise, reverse=True)[:_BEAM_SIZE]
+    return dict(entry for entry in best if _promise(entry) >= floor)
 
 
 def _search(caseless: np.ndarray, language: LanguageModel, previous: str) -> tuple[str, tuple[int, ...]]:
     """The best lower-case text and the frame at which each of its characters starts."""
-
-    def promise(entry: tuple[tuple[str, int], _Path]) -> float:
-        path = entry[1]
-        unfinished = _LANGUAGE_WEIGHT * (language.outlook(path.word) + _WORD_BONUS) if path.word else 0.0
-        return path.seen + path.expected + unfinished
-
-    choices = np.argsort(-caseless, axis=1)[:, :_MOST_CHOICES]
-    chances = np.take_along_axis(caseless, choices, axis=1)
+    likeliest = np.argsort(-caseless, axis=1)[:, :_MOST_CHOICES]
+    chances = np.take_along_axis(caseless, likeliest, axis=1)
     counts = (chances >= _LEAST_PROBABILITY).sum(axis=1).tolist()
-    beam = {("", BLANK): _Path(0.0, 0.0, previous, "", ())}  # keyed by the text and the last frame's character
-    for frame, (indices, scores) in enumerate(zip(choices.tolist(), np.log(chances + 1e-12).tolist(), strict=True)):
-        following: dict[tuple[str, int], _Path] = {}
-        for (text, last), path in beam.items():
-            for index, score in zip(indices[: counts[frame]], scores, strict=False):
-                character = CASELESS[index]
-                if index in (BLANK, last) or (character == " " and text[-1:] in ("", " ")):
-                    key, new = (text, index), _Path(path.seen + score, *path[1:])
-                else:
-                    key, new = (text + character, index), _extended(path, character, frame, path.seen + score, language)
-                following[key] = _merged(following[key], new) if key in following else new
-        best = heapq.nlargest(_BEAM_SIZE, ((promise(entry), entry) for entry in following.items()))
-        beam = dict(entry for score, entry in best if score > best[0][0] - _BEAM_SPREAD)
+    beam: _Beam = {("", BLANK): (0.0, 0.0, 0.0, previous, "", ())}
+    last_sure = None
+    for frame, (indices, scores) in enumerate(zip(likeliest.tolist(), np.log(chances + 1e-12).tolist(), strict=True)):
+        sure = indices[0] if counts[frame] == 1 else None
+        if sure is None or sure != last_sure:  # a sure frame that repeats the one before it changes no path
+            beam = _advanced(beam, frame, list(zip(indices[: counts[frame]], scores, strict=False)), language)
+        last_sure = sure
     endings: dict[str, _Path] = {}
     for (text, _), path in beam.items():
         endings[text] = _merged(endings[text], path) if text in endings else path
-    text, path = max(endings.items(), key=lambda end: end[1].seen + end[1].expected + _word_score(end[1], language))
-    return text, path.frames
+
+    def final_score(text: str) -> float:
+        seen, finished, _, previous, word, _ = endings[text]
+        return seen + finished + _word_score(previous, word, language)
+
+    best = max(endings, key=final_score)
+    return best, endings[best][-1]
+
+
+def _is_printed_bare(caseless: np.ndarray) -> bool:
+    """Whether a line was printed without marks, as by many tills. The language model must not add any."""
+    letters = _LETTERS[caseless.argmax(axis=1)].sum()
+    return bool(letters >= _FEWEST_BARE_LETTERS and caseless[:, _MARKED].sum(axis=1).max() < 0.5)
 
 
 def _with_case(letters: str, probabilities: np.ndarray) -> str:
@@ -109,6 +131,8 @@ def _runs(text: str, kind: Callable[[str], bool]) -> list[slice]:
 def read_words(probabilities: np.ndarray, language: LanguageModel, previous: str = "") -> list[ReadWord]:
     """Decode one line's `probabilities` (frames, alphabet). `previous` is the lower-case word before the line."""
     caseless = probabilities @ FOLD_CASE
+    if _is_printed_bare(caseless):
+        caseless = caseless @ FOLD_MARKS
     text, starts = _search(caseless, language, previous)
     indices = [CASELESS.index(character) for character in text]
     ends = (*starts[1:], len(caseless))

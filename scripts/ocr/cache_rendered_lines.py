@@ -1,7 +1,6 @@
-"""Render lines and keep the frozen recogniser's features of them, so that training the head is cheap."""
+"""Render lines of text, and cache the frozen recogniser's features of them."""
 
 import argparse
-import json
 import random
 import string
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 import corpora
 import cv2
 import numpy as np
+from feature_cache import write_shard
 from fonts import Fonts, is_cursive
 from rendering import render_line
 from snippets import Snippets
@@ -18,15 +18,18 @@ from snippets import Snippets
 from viconsformer.extractors.ocr.alphabet import ALPHABET
 from viconsformer.extractors.ocr.backbone import Backbone
 
+_RECEIPT_SHARE = 0.14
+
 
 def rendered_lines(snippets: Snippets, fonts: Fonts, rng: random.Random) -> Iterator[tuple[str, np.ndarray]]:
     while True:
-        text, neighbour = snippets.pick(rng), snippets.pick(rng)
-        font, characters = fonts.pick(rng)
+        receipt = rng.random() < _RECEIPT_SHARE
+        text, neighbour = snippets.pick(rng, receipt), snippets.pick(rng, receipt)
+        font, characters = fonts.pick(rng, receipt)
         if is_cursive(font):
             text = string.capwords(text)
         if {*text} <= characters & {*ALPHABET} and any(map(str.isalnum, text)):
-            yield text, render_line(text, neighbour, font, rng)
+            yield text, render_line(text, neighbour, font, rng, receipt)
 
 
 def main() -> None:
@@ -41,18 +44,10 @@ def main() -> None:
     cv2.setNumThreads(1)
     snippets, fonts, backbone = Snippets(corpora.read_corpora(arguments)), Fonts(arguments.fonts), Backbone()
     print(f"{sum(map(len, fonts.families.values()))} fonts of {len(fonts.families)} families", flush=True)
-    arguments.output.mkdir(parents=True, exist_ok=True)
     for seed in arguments.seeds:
-        lines = rendered_lines(snippets, fonts, random.Random(seed))
-        labels = []
-        with (arguments.output / f"{seed}.float16").open("wb") as file:
-            for text, line in islice(lines, arguments.lines):
-                features = backbone(line)
-                features.astype(np.float16).tofile(file)
-                labels.append((text, len(features)))
-        # Written last: a shard without its labels is unfinished, and training skips it.
-        (arguments.output / f"{seed}.json").write_text(json.dumps(labels), encoding="utf-8")
-        print(f"shard {seed}: {sum(frames for _, frames in labels)} frames", flush=True)
+        rng = random.Random(seed)
+        lines = list(islice(rendered_lines(snippets, fonts, rng), arguments.lines))
+        write_shard(arguments.output / f"rendered-{seed}", lines, backbone, rng)
 
 
 if __name__ == "__main__":
