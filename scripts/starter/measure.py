@@ -1,6 +1,6 @@
-"""Measure how a starter declines on real photos, and optionally calibrate its scores on them.
+"""Measure a starter's EM and how it declines on real photos, and optionally calibrate its scores on them.
 
-python scripts/starter/measure.py MODEL COVER_PHOTOS STREET_PHOTOS --store DIR [--save_calibrated DIR]
+python scripts/starter/measure.py MODEL COVER_PHOTOS STREET_PHOTOS --store DIR [--also FILE ...] [--save_calibrated DIR]
 
 Each set is a folder with questions.json and images/. A photo is taken to lack a field if nobody asks about it there.
 Such a field is asked for in a wording from another photo.
@@ -13,7 +13,7 @@ from random import Random
 from statistics import mean
 
 from viconsformer import answer
-from viconsformer.data.extraction import scenes_with_pictures
+from viconsformer.data.gathering import scenes_with_pictures
 from viconsformer.data.readers.questions import read_questions
 from viconsformer.inference.calibration import UNCALIBRATED, fit_calibration
 from viconsformer.inference.checkpoints import load_checkpoint
@@ -26,21 +26,27 @@ parser = ArgumentParser(description=__doc__)
 parser.add_argument("model")
 parser.add_argument("sets", nargs=2, type=Path)
 parser.add_argument("--store", type=Path, required=True, help="where the photos' scenes are kept")
+parser.add_argument("--also", nargs="+", type=Path, default=[], help="more question files, of which only EM is given")
 parser.add_argument("--save_calibrated", type=Path)
 parser.add_argument("--min_score", type=float, default=0.0, help="the default to save")
 parser.add_argument("--min_decline_chance", type=float, default=0.0, help="the default to save")
 arguments = parser.parse_args()
 
 model, processor = load_checkpoint(arguments.model)
+
+
+def scenes_of(questions, folder):
+    store = arguments.store / folder.name
+    return scenes_with_pictures(questions, [], folder / "images", processor.scene_needs, store).scenes
+
+
 sets = [read_questions(folder / "questions.json") for folder in arguments.sets]
 wordings, rng = defaultdict(list), Random(0)
 for question in sets[0] + sets[1]:
     wordings[question.type].append(question.question)
 held, lacking = [], []  # (question, scene, references or field)
 for folder, questions, fields in zip(arguments.sets, sets, MAY_LACK, strict=True):
-    scenes, _ = scenes_with_pictures(
-        questions, [], str(folder / "images"), processor.scene_needs, arguments.store / folder.name
-    )
+    scenes = scenes_of(questions, folder)
     asked = defaultdict(set)
     for question in questions:
         held.append((question.question, scenes.find(question.image_id, question.file_name), question.answers))
@@ -56,8 +62,8 @@ def ask(examples, **options):
     )
 
 
-def right(answers):
-    scores = question_scores([each.text for each in answers], [example[2] for example in held], "fair", "best")
+def right(answers, examples=held):
+    scores = question_scores([each.text for each in answers], [example[2] for example in examples], "fair", "best")
     return [match == 1 for match, _ in scores]
 
 
@@ -68,6 +74,12 @@ if arguments.save_calibrated:
     model.config.calibration, model.config.min_score = fit_calibration(*zip(*given, strict=True)), arguments.min_score
     model.save_pretrained(arguments.save_calibrated)
     processor.save_pretrained(arguments.save_calibrated)
+
+for path in [folder / "questions.json" for folder in arguments.sets] + arguments.also:
+    questions = read_questions(path)
+    scenes = scenes_of(questions, path.parent)
+    examples = [(each.question, scenes.find(*each.picture), each.answers) for each in questions]
+    print(f"{path.parent.name}: EM {mean(right(ask(examples), examples)):.1%} of {len(examples)} questions")
 
 answers, in_vain = ask(held), ask(lacking)
 print(f"Declined {mean(not each.text for each in answers):.1%} of {len(held)} questions that have an answer")
