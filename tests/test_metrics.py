@@ -3,6 +3,7 @@ import random
 import pytest
 
 from viconsformer import InputError, score
+from viconsformer.metrics.scores import SCORE_NAMES, flat_scores, format_scores
 
 
 @pytest.mark.parametrize(
@@ -20,6 +21,37 @@ from viconsformer import InputError, score
 def test_worked_values(prediction, reference, published, fair):
     report = score([prediction], [reference])
     assert (tuple(report["published"].values()), tuple(report["fair"].values())) == (published, fair)
+
+
+@pytest.mark.parametrize(
+    ("prediction", "references", "expected"),
+    [
+        ("Coca Cola", ["Coca Cola Company", "coca  cola "], 100),
+        ("CocaCola", ["Coca Cola", "Coca Cola Company"], 100 * 8 / 9),
+        ("kitten", ["sitting"], 100 * 4 / 7),
+        ("abxy", ["abcd"], 0),  # exactly at the threshold
+        ("1.500", ["1500"], 80),
+        ("ho\u0300a", ["hòa"], 100),
+        ("", [""], 100),
+        ("", ["a"], 0),
+    ],
+)
+def test_worked_values_of_anls(prediction, references, expected):
+    assert score([prediction], [references])["anls"] == pytest.approx(expected)
+
+
+def test_precision_and_recall_are_those_of_the_closest_reference():
+    references = [["a b c d e f g h", "a"]]  # F1 is 2/3 and 2/5
+    best, mean = (flat_scores(score(["a b c d"], references, aggregate=name)) for name in ("best", "mean"))
+    assert (best["precision"], best["recall"]) == (100, 50)
+    assert (mean["precision"], mean["recall"]) == (62.5, 75)
+    assert tuple(best) == SCORE_NAMES
+
+
+def test_the_table_starts_with_exact_match_and_f1():
+    header, row = format_scores(score(["hoà bình"], ["hòa bình a b"])).splitlines()
+    assert header.startswith("     questions  published EM  published F1  fair EM  fair F1  published P  published R")
+    assert row.split() == ["all", "1", "0.00", "33.33", "0.00", "66.67", "50.00", "25.00", "100.00", "50.00", "0.00"]
 
 
 def test_several_references_give_the_best_or_equation_9():

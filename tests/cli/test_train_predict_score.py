@@ -87,6 +87,21 @@ def test_training_stops_early_and_keeps_the_best_checkpoint(cli, data_folder, tm
     torch.testing.assert_close(weights(tmp_path), weights(tmp_path / "checkpoint-2"), atol=0, rtol=0)
 
 
+@pytest.mark.parametrize(("metric", "best_step"), [("loss", 2), ("anls", 2), ("fair_recall", 1)])
+def test_any_score_or_the_loss_chooses_the_checkpoint(cli, data_folder, tmp_path, monkeypatch, metric, best_step):
+    endings, losses = iter([" " + "x" * 200, "x"]), iter([2.0, 1.0])  # all the words and more; then one wrong letter
+
+    def answer(self, questions, **options):
+        ending = next(endings)
+        return [Answer(question.answers[0] + ending, 0.5) for question in questions]
+
+    monkeypatch.setattr(VQATrainer, "answer", answer)
+    monkeypatch.setattr(VQATrainer, "_evaluation_loss", lambda *_: next(losses))
+    more = ["--max_steps", 2, "--eval_steps", 1, "--metric_for_best_model", metric]
+    cli(*command("vivqa-small", data_folder, tmp_path, *more))
+    assert read_json(tmp_path / "checkpoint-2/trainer_state.json")["best_global_step"] == best_step
+
+
 @pytest.mark.parametrize("recipe", TINY)
 def test_a_stopped_run_resumes_to_the_same_weights(cli, data_folder, tmp_path, monkeypatch, recipe):
     more = ["--max_steps", 12, "--eval_steps", 3, "--load_best_model_at_end", "false"]

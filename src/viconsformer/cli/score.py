@@ -1,4 +1,4 @@
-"""Score a file of answers: exact match and token F1, overall and by question type."""
+"""Score a file of answers: exact match, token F1, precision, recall and ANLS, overall and by question type."""
 
 import json
 from argparse import ArgumentParser, Namespace

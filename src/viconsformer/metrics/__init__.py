@@ -1,4 +1,4 @@
-"""Exact match and token F1. `metrics.wrappers` offers them as `evaluate` metrics."""
+"""Exact match, token F1, precision, recall and ANLS. `metrics.wrappers` offers the first two as `evaluate` metrics."""
 
 from .scores import COMPARISONS, format_scores, score, score_questions
 

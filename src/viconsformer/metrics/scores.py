@@ -1,15 +1,16 @@
-"""Exact match and token F1 of each question, averaged over questions, in percent."""
+"""Exact match, token F1, precision, recall and ANLS of each question, averaged over questions, in percent."""
 
 import re
 import string
 import unicodedata
 from collections.abc import Callable, Sequence
 from math import fsum
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core.errors import InputError
 from ..core.question import Question
 from ..core.text import normalize
+from .anls import levenshtein_similarity
 from .open_ended import open_ended_scores
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
@@ -28,15 +29,61 @@ def fair_form(text: str) -> str:
 
 
 COMPARISONS: dict[str, Callable[[str], str]] = {"published": published_form, "fair": fair_form}
+# What `flat_scores` names a report's scores, apart from the open-ended ones.
+SCORE_NAMES = (
+    *(prefix + name for prefix in ("", "fair_") for name in ("exact_match", "f1", "precision", "recall")),
+    "anls",
+)
+
+
+class _Match(NamedTuple):
+    """How well an answer fits, from 0 to 1."""
+
+    exact_match: float
+    f1: float
+    precision: float
+    recall: float
 
 
 def _mean(values: Sequence[float]) -> float:
     return fsum(values) / len(values)
 
 
-def _token_f1(prediction: str, reference: str) -> float:
+def _match(prediction: str, reference: str) -> _Match:
+    exact_match = float(prediction == reference)
     predicted, expected = set(prediction.split()), set(reference.split())
-    return 2 * len(predicted & expected) / (len(predicted) + len(expected)) if predicted or expected else 1.0
+    if not predicted or not expected:
+        both_empty = float(predicted == expected)
+        return _Match(exact_match, both_empty, both_empty, both_empty)
+    shared = len(predicted & expected)
+    f1 = 2 * shared / (len(predicted) + len(expected))
+    return _Match(exact_match, f1, shared / len(predicted), shared / len(expected))
+
+
+def _mean_match(matches: Sequence[_Match]) -> _Match:
+    return _Match(*map(_mean, zip(*matches, strict=True)))
+
+
+def _listed(answers: str | Sequence[str]) -> list[str]:
+    return [answers] if isinstance(answers, str) else list(answers)
+
+
+def _question_matches(
+    predictions: Sequence[str], references: Sequence[str | Sequence[str]], comparison: str, aggregate: str
+) -> list[_Match]:
+    if len(predictions) != len(references) or not len(predictions):
+        raise InputError(f"{len(predictions)} predictions for {len(references)} questions. Give one for each.")
+    if comparison not in COMPARISONS or aggregate not in ("best", "mean"):
+        raise InputError(f"got {comparison!r} and {aggregate!r}. Give published or fair, and best or mean.")
+    form = COMPARISONS[comparison]
+    combined = []
+    for number, (prediction, answers) in enumerate(zip(map(form, predictions), references, strict=True), start=1):
+        matches = [_match(prediction, form(answer)) for answer in _listed(answers)]
+        if not matches:
+            raise InputError(f"question number {number} has no reference answer, so it cannot be scored.")
+        # An exact match has the highest F1 too, so all four scores are those of one reference.
+        combined.append(max(matches) if aggregate == "best" else _mean_match(matches))
+    return combined
 
 
 def question_scores(
@@ -53,20 +100,9 @@ def question_scores(
     Returns:
         Each question's exact match and F1, from 0 to 1.
     """
-    if len(predictions) != len(references) or not len(predictions):
-        raise InputError(f"{len(predictions)} predictions for {len(references)} questions. Give one for each.")
-    if comparison not in COMPARISONS or aggregate not in ("best", "mean"):
-        raise InputError(f"got {comparison!r} and {aggregate!r}. Give published or fair, and best or mean.")
-    form = COMPARISONS[comparison]
-    combine: Callable[[Sequence[float]], float] = max if aggregate == "best" else _mean
-    scores = []
-    for number, (prediction, answers) in enumerate(zip(map(form, predictions), references, strict=True), start=1):
-        expected = [form(answers)] if isinstance(answers, str) else [form(answer) for answer in answers]
-        if not expected:
-            raise InputError(f"question number {number} has no reference answer, so it cannot be scored.")
-        matches = [float(prediction == answer) for answer in expected]
-        scores.append((combine(matches), combine([_token_f1(prediction, answer) for answer in expected])))
-    return scores
+    return [
+        (match.exact_match, match.f1) for match in _question_matches(predictions, references, comparison, aggregate)
+    ]
 
 
 def average(scores: Sequence[tuple[float, float]]) -> dict[str, float]:
@@ -86,11 +122,22 @@ class QuestionScores:
 
     def __init__(self, predictions: Sequence[str], references: Sequence[str | Sequence[str]], aggregate: str) -> None:
         self.count = len(predictions)
-        self.scores = {name: question_scores(predictions, references, name, aggregate) for name in COMPARISONS}
+        self.matches = {name: _question_matches(predictions, references, name, aggregate) for name in COMPARISONS}
+        combine: Callable[[Sequence[float]], float] = max if aggregate == "best" else _mean
+        self.similarities = [
+            combine([levenshtein_similarity(prediction, answer) for answer in _listed(answers)])
+            for prediction, answers in zip(predictions, references, strict=True)
+        ]
 
     def _summary(self, indices: Sequence[int]) -> dict[str, Any]:
-        means = {name: average([values[index] for index in indices]) for name, values in self.scores.items()}
-        return {"questions": len(indices), **means}
+        means = {name: _mean_match([matches[index] for index in indices]) for name, matches in self.matches.items()}
+        return {
+            "questions": len(indices),
+            **{name: {"exact_match": 100 * mean.exact_match, "f1": 100 * mean.f1} for name, mean in means.items()},
+            "precision": {name: 100 * mean.precision for name, mean in means.items()},
+            "recall": {name: 100 * mean.recall for name, mean in means.items()},
+            "anls": 100 * _mean([self.similarities[index] for index in indices]),
+        }
 
     def by_group(self, groups: Sequence[str]) -> dict[str, dict[str, Any]]:
         """Return the mean scores of each named group. `groups` has a name, or an empty one, for each question."""
@@ -112,7 +159,7 @@ def score(
     types: Sequence[str] | None = None,
     aggregate: str = "best",
 ) -> dict[str, Any]:
-    """Compute exact match and token F1, as the papers do and in a fairer way.
+    """Compute exact match and token F1, as the papers do and in a fairer way, with precision, recall and ANLS.
 
     Args:
         predictions: an answer for each question.
@@ -121,8 +168,9 @@ def score(
         aggregate: with several references, `best` takes the closest, and `mean` is PAT's equation 9.
 
     Returns:
-        The number of `questions`; under `published` and `fair`, the `exact_match` and `f1` in percent; and under
-        `by_type`, the same for each type.
+        The number of `questions`; under `published` and `fair`, the `exact_match` and `f1`; under `precision` and
+        `recall`, the `published` and `fair` values; `anls`; and under `by_type`, the same for each type. All scores
+        are in percent.
 
     Examples:
         >>> from viconsformer import score
@@ -131,6 +179,8 @@ def score(
         {'exact_match': 50.0, 'f1': 75.0}
         >>> scores["fair"]
         {'exact_match': 100.0, 'f1': 100.0}
+        >>> scores["recall"], scores["anls"]
+        ({'published': 75.0, 'fair': 100.0}, 87.5)
     """
     return QuestionScores(predictions, references, aggregate).report(types)
 
@@ -158,15 +208,39 @@ def score_questions(
     return report
 
 
+def flat_scores(report: dict[str, Any]) -> dict[str, float]:
+    """Give each of a report's overall scores one name.
+
+    Args:
+        report: from `score` or `score_questions`.
+
+    Returns:
+        The scores of `SCORE_NAMES`, and any open-ended ones.
+    """
+    scores: dict[str, float] = {}
+    for comparison, prefix in (("published", ""), ("fair", "fair_")):
+        scores |= {prefix + name: value for name, value in report[comparison].items()}
+        scores |= {prefix + name: report[name][comparison] for name in ("precision", "recall")}
+    return scores | {"anls": report["anls"]} | report.get("open_ended", {})
+
+
+def _columns(row: dict[str, Any]) -> dict[str, float]:
+    """A row's scores by their headings. Programs read the first four by their position."""
+    columns: dict[str, float] = {}
+    for name in COMPARISONS:
+        columns |= {f"{name} EM": row[name]["exact_match"], f"{name} F1": row[name]["f1"]}
+    for name in COMPARISONS:
+        columns |= {f"{name} P": row["precision"][name], f"{name} R": row["recall"][name]}
+    return columns | {"  ANLS": row["anls"]}  # as wide as 100.00
+
+
 def format_scores(report: dict[str, Any]) -> str:
     """Return a `report` of `score` or `score_questions` as a table for the terminal."""
     rows = [("all", report), *report["by_type"].items()]
     width = max(len(name) for name, _ in rows)
-    headings = [f"{name} {metric}" for name in COMPARISONS for metric in ("EM", "F1")]
-    lines = ["  ".join([" " * width, "questions", *headings])]
+    lines = ["  ".join([" " * width, "questions", *_columns(report)])]
     for name, row in rows:
-        values = [value for comparison in COMPARISONS for value in row[comparison].values()]
-        cells = [f"{value:{len(heading)}.2f}" for value, heading in zip(values, headings, strict=True)]
+        cells = [f"{value:{len(heading)}.2f}" for heading, value in _columns(row).items()]
         lines.append("  ".join([f"{name:{width}}", f"{row['questions']:9d}", *cells]))
     if "open_ended" in report:
         lines.append("  ".join(f"{name} {value:.2f}" for name, value in report["open_ended"].items()))

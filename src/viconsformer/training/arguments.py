@@ -73,7 +73,7 @@ def _evaluation_defaults(stated: Mapping[str, Any]) -> dict[str, Any]:
         "save_total_limit": 2,
         "load_best_model_at_end": strategy != "no",
         "metric_for_best_model": "exact_match",
-        "greater_is_better": True,
+        "greater_is_better": stated.get("metric_for_best_model") not in ("loss", "eval_loss"),
         "restore_callback_states_from_checkpoint": True,
     }
 

@@ -13,7 +13,7 @@ from ..core.scene_set import SceneSet
 from ..inference.calibration import fit_calibration
 from ..inference.choosing import apply_thresholds
 from ..metrics import score_questions
-from ..metrics.scores import question_scores
+from ..metrics.scores import flat_scores, question_scores
 from ..models.common.configuration import VQAConfig
 from ..processing.base import VQAProcessor
 from ..processing.padding import IGNORED
@@ -57,11 +57,10 @@ def evaluation_metrics(
         open_ended: add BLEU, ROUGE-L and CIDEr.
 
     Returns:
-        `exact_match` and `f1` as published, `fair_exact_match` and `fair_f1`, and any open-ended scores; in percent.
+        `exact_match`, `f1`, `precision` and `recall` as published, the same after `fair_`, `anls`, and any open-ended
+        scores; in percent.
     """
-    report = score_questions(answers, questions, aggregate, open_ended)
-    fair = {f"fair_{name}": value for name, value in report["fair"].items()}
-    return report["published"] | fair | report.get("open_ended", {})
+    return flat_scores(score_questions(answers, questions, aggregate, open_ended))
 
 
 def calibrate_scores(config: VQAConfig, answers: Sequence[Answer], questions: Sequence[Question]) -> list[Answer]:
@@ -117,7 +116,8 @@ class AnswerMetrics:
             output: its `predictions` are a classifier's logits, or generated token ids.
 
         Returns:
-            `exact_match`, `f1`, `fair_exact_match`, `fair_f1` and any open-ended scores, in percent.
+            `exact_match`, `f1`, `precision`, `recall`, the same after `fair_`, `anls` and any open-ended scores, in
+            percent.
         """
         predictions: Any = output.predictions
         if len(predictions) != len(self.questions):

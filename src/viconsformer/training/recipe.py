@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..core.errors import InputError, located
 from ..metrics.open_ended import OPEN_ENDED
+from ..metrics.scores import SCORE_NAMES
 from ..models import ARCHITECTURES
 from ..models.common.backbone import is_backbone, saved_model_type
 from ..processing.objectives import OBJECTIVES
@@ -253,7 +254,7 @@ def _drop_unused(stated: dict[str, _Stated]) -> None:
 
 def _check_combination(recipe: Recipe) -> None:
     metric = recipe.training.get("metric_for_best_model", "f1").removeprefix("eval_")
-    metrics = ["exact_match", "f1", "fair_exact_match", "fair_f1"]
+    metrics = [*SCORE_NAMES, "loss"]
     if metric not in metrics and not (recipe.open_ended and metric in OPEN_ENDED):
         raise InputError(
             f"metric_for_best_model is {metric!r}. Give one of: {', '.join(metrics)}; "

@@ -243,8 +243,8 @@ class VQATrainer(Trainer):
             metric_key_prefix: goes before each name.
 
         Returns:
-            `loss`, for each label of the first answers; and `exact_match`, `f1`, `fair_exact_match`, `fair_f1` and
-            any open-ended scores, in percent.
+            `loss`, for each label of the first answers; and `exact_match`, `f1`, `precision`, `recall`, the same
+            after `fair_`, `anls` and any open-ended scores, in percent.
         """
         questions = self._evaluation_questions(eval_dataset)
         answers = [answer.text for answer in self.answer(questions, min_score=0)]  # scores are not calibrated yet
