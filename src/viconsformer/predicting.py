@@ -14,6 +14,7 @@ from .data.progress import Progress, scenes_digest
 from .data.readers.predictions import read_predictions
 from .data.readers.questions import check_wording, find_question_file, read_question_sets
 from .data.readers.scenes import load_scenes, require_parts
+from .data.readers.sources import pictures_with_data
 from .utils.files import stamp
 from .utils.logging import get_logger
 from .utils.ownership import check_output, holding_output, writing_output
@@ -37,8 +38,13 @@ def _listed(sources: Source | Sequence[Source]) -> list[Source]:
     return [sources] if isinstance(sources, str | Path) else list(sources)
 
 
-def _check_replaceable(output: Path, inputs: Sequence[Source]) -> None:
-    """Even of our own files, only earlier answers are replaced, and never a run's scores or a model's config."""
+def check_replaceable(output: Path, inputs: Sequence[Source]) -> None:
+    """Refuse an output that `predict` would not write. Even of our own files, it replaces only earlier answers.
+
+    Args:
+        output: where the answers are to go.
+        inputs: the files that the job reads.
+    """
     check_output(output, inputs)
     if output.exists() and output.stat().st_size:
         try:
@@ -68,15 +74,29 @@ def _load_model(
     return model, processor
 
 
+def _common_data(question_sources: Sequence[Source]) -> str | None:
+    """One of the sources, if all of them have their scenes and pictures in the same place."""
+    places = {Path(pictures_with_data(str(source))).resolve() for source in question_sources}
+    return str(question_sources[0]) if len(places) == 1 else None
+
+
 def _gather(
-    questions: list[Question], sources: list[Source], images: Source | None, needs: SceneNeeds, spare_store: Path
+    questions: list[Question],
+    data: str | None,
+    sources: list[Source],
+    images: Source | None,
+    needs: SceneNeeds,
+    spare_store: Path,
 ) -> "Gathered":
+    from .data.finding import ADD_SCENES, find_scenes, with_scenes_of_data
     from .data.gathering import Gathered, scenes_with_pictures
 
     if images:
         return scenes_with_pictures(questions, sources, images, needs, spare_store)
+    if data:
+        return find_scenes(questions, data, needs, spare_store, scenes=with_scenes_of_data(sources, data, needs))
     scenes = load_scenes(*sources)
-    require_parts(scenes, needs, remedy="Add --images, or scenes that have them.")
+    require_parts(scenes, needs, remedy=ADD_SCENES)
     return Gathered(scenes, unreadable={})
 
 
@@ -122,6 +142,7 @@ def predict(
     model: Source = DEFAULT_MODEL,
     scenes: Source | Sequence[Source] = (),
     images: Source | None = None,
+    store: Source | None = None,
     split: str | None = None,
     submission: bool | Source = False,
     batch_size: int = 32,
@@ -137,8 +158,9 @@ def predict(
         questions: one or more question files, folders or Hub data sets.
         output: a `.json`, `.csv` or `.xlsx` file. An existing one is replaced only if it holds our earlier answers.
         model: a starter, a folder or a Hub id.
-        scenes: scenes files or feature stores.
-        images: a folder or zip file of pictures, for what `scenes` lacks.
+        scenes: scenes files or feature stores. Without them and `images`, those that come with the questions.
+        images: a folder or zip file of pictures, for what `scenes` lacks; by default, those with the questions.
+        store: a feature store, new or not, that keeps what has to be read from pictures. By default it is not kept.
         split: `train`, `dev` or `test`, for a folder or a Hub data set.
         submission: `True` writes exact answers for a leaderboard. The path of its sample file does the same, with
             that file's columns, ids and order.
@@ -167,8 +189,9 @@ def predict(
     sample = None if isinstance(submission, bool) else Path(submission)
     if not submission and output.suffix.lower() not in ANSWER_SUFFIXES:
         raise InputError(f"{output}: give a file name that ends in .json, .csv or .xlsx.")
-    if not (scene_sources or images):
-        raise InputError("the questions need their pictures. Give --images, --scenes or both.")
+    data = _common_data(question_sources)
+    if not (scene_sources or images or data):
+        raise InputError("the questions are not in one folder, and need their pictures. Give --images or --scenes.")
     if batch_size < 1:
         raise InputError(f"batch_size is {batch_size}. Give a whole number from 1 up.")
     question_sets = read_question_sets(question_sources, split)
@@ -180,7 +203,7 @@ def predict(
         asked = leaderboard.questions
     question_files = [str(find_question_file(source, split)) for source in question_sources]
     inputs = [*question_files, *scene_sources, *Path(model).glob("*config.json"), *([sample] if sample else [])]
-    _check_replaceable(output, inputs)
+    check_replaceable(output, inputs)
 
     from .processing.checks import check_data
 
@@ -188,7 +211,8 @@ def predict(
     with holding_output(output):
         # This folder lasts until every question is answered, so that a stopped run resumes.
         scratch = output.with_name(f".{output.name}.unfinished")
-        scene_set, unreadable = _gather(asked, scene_sources, images, processor.scene_needs, scratch / "scenes")
+        spare_store = Path(store) if store else scratch / "scenes"
+        scene_set, unreadable = _gather(asked, data, scene_sources, images, processor.scene_needs, spare_store)
         readable = [question for question in asked if question.picture not in unreadable]
         check_data(", ".join(question_sets), readable, scene_set, processor)
         answers = _answer_in_parts(

@@ -1,8 +1,10 @@
 """Training and predicting straight from pictures."""
 
+import csv
 import io
 import json
 import runpy
+import shlex
 import sys
 import zipfile
 from random import Random
@@ -42,14 +44,64 @@ def published(tmp_path):
     return folder
 
 
-def test_vitextvqa_goes_from_the_published_files_to_a_scored_model(cli, published, tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def command(published, tmp_path, monkeypatch):
+    """`train vitextvqa` into `run`, with a tiny backbone and detector."""
     save_tiny_detr(tmp_path / "detr")
     monkeypatch.setitem(DEFAULT_EXTRACTORS, "regions", str(tmp_path / "detr"))
     (tmp_path / "vit5").mkdir()
     save_vit5_shaped(tmp_path / "vit5")
+    places = ["--data", published, "--backbone", tmp_path / "vit5", "--output", tmp_path / "run"]
+    return list(map(str, ["train", "vitextvqa", *places, "--max_steps", 2, "--max_new_tokens", 5]))
+
+
+def submitted(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return {row["ID"]: row["Answer"] for row in csv.DictReader(file)}
+
+
+def test_one_command_goes_from_a_hidden_test_split_to_a_submission(
+    cli, command, published, tmp_path, monkeypatch, capsys
+):
+    (published / "ViTextVQA_test_gt.json").unlink()
+    run, again = tmp_path / "run", tmp_path / "again.json"
+    assert main(command) == 0
+    printed = capsys.readouterr()
+    assert "ViTextVQA_test.json has no answers" in printed.err
+    assert printed.out.endswith(f"The file to upload is {run / 'submission.csv'}\n")
+    answers = submitted(run / "submission.csv")
+    assert list(answers) == ["20", "21", "22", "23"] and list(read_json(run / "scores.json")) == ["dev"]
+
+    predict = ["predict", published, "--split", "test", "--model", run, "--output", again]
+    cli("predict", published, "--split", "dev", "--model", run, "--output", again, "--store", tmp_path / "dev-store")
+    assert read_json(again) == read_json(run / "answers-dev.json")
+    cli(*predict, "--scenes", tmp_path / "dev-store")  # which lacks the test picture, and is left as it is
+    assert read_json(again) == answers and len(load_scenes(tmp_path / "dev-store")) == 1
+
+    monkeypatch.delattr(VietnameseOCR, "__call__")  # the run's store has the test picture too
+    cli(*predict, "--scenes", run / "scenes")
+    assert read_json(again) == answers
+    (run / "submission.csv").unlink()
+    cli(*shlex.split(printed.err.partition("if this stops, run:\n")[2].splitlines()[0])[1:])
+    assert submitted(run / "submission.csv") == answers
+
+
+def test_a_runs_store_of_regions_is_joined_with_the_text_of_its_data(cli, command, published, tmp_path, monkeypatch):
+    lines = [json.dumps({"image_id": number, "texts": ["Hoa Mai"], "boxes": [[0, 0, 1, 1]]}) for number in range(5)]
+    (published / "scenes.jsonl").write_text("\n".join(lines))
+    monkeypatch.delattr(VietnameseOCR, "__call__")
+    run, again = tmp_path / "run", tmp_path / "again.json"
+    cli(*command)
+    cli("predict", published, "--split", "test", "--model", run, "--scenes", run / "scenes", "--output", again)
+    assert read_json(again) == read_json(run / "answers-test.json") == submitted(run / "submission.csv")
+
+
+def test_vitextvqa_goes_from_the_published_files_to_a_scored_model(
+    cli, command, published, tmp_path, monkeypatch, capsys
+):
     run = tmp_path / "run"
-    command = ["train", "vitextvqa", "--data", published, "--backbone", tmp_path / "vit5", "--output", run]
-    assert main(list(map(str, [*command, "--max_steps", 2, "--max_new_tokens", 5, "--bf16"]))) == 0
+    assert main([*command, "--bf16"]) == 0
+    assert submitted(run / "submission.csv") == read_json(run / "answers-test.json")
     assert "the features of text come from rapidocr-vi-2, not SwinTextSpotter" in capsys.readouterr().err
     assert read_json(run / "scores.json")["test"]["questions"] == 4
     needs = load_checkpoint(run)[1].scene_needs

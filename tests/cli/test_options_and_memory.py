@@ -32,7 +32,7 @@ def test_a_repeated_field_is_refused_under_any_name(cli, tmp_path, again):
 
 def test_a_repeated_list_grows(cli, tmp_path, monkeypatch):
     recipes = []
-    monkeypatch.setattr(run, "train", lambda recipe, *_: stop(recipes.append(recipe)))
+    monkeypatch.setattr(run, "train", lambda recipe, *_, **__: stop(recipes.append(recipe)))
     words = "--scenes a b --decline_types colour --scenes c --decline_types [count,size]"
     cli("train", "quickstart", "--output", tmp_path, *words.split(), status=130)
     assert (recipes[0].scenes, recipes[0].decline_types) == (["a", "b", "c"], ["colour", "count", "size"])

@@ -194,7 +194,7 @@ def test_predict_refuses_a_store_without_the_part_that_the_model_reads(cli, data
     cli("extract", data, "--output", tmp_path / "store")
     for part in tiny_pat():
         part.save_pretrained(tmp_path / "pat")
-    with pytest.raises(InputError, match="has regions"):
+    with pytest.raises(InputError, match="has no regions"):
         predict(data / "dev.csv", tmp_path / "a.json", scenes=tmp_path / "store", model=tmp_path / "pat")
 
 

@@ -4,23 +4,30 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .shared import add_model_arguments, add_question_arguments, generation_options, positive, quieten_transformers
+from .shared import (
+    add_model_arguments,
+    add_question_arguments,
+    add_submission_argument,
+    generation_options,
+    positive,
+    quieten_transformers,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Add this command's arguments to its `parser`."""
     add_question_arguments(parser)
     parser.add_argument("--output", required=True, type=Path, metavar="FILE", help="answers.json, .csv or .xlsx")
-    parser.add_argument("--scenes", nargs="+", default=[], metavar="FILE", help="scenes files or feature stores")
-    parser.add_argument("--images", metavar="DIR", help="a folder or zip file of pictures, for what --scenes lacks")
     parser.add_argument(
-        "--submission",
-        nargs="?",
-        const=True,
-        default=False,
-        metavar="SAMPLE",
-        help="write exact answers for a leaderboard; with its sample file, in that file's columns, ids and order",
+        "--scenes",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="scenes files or stores, if they are not with the questions",
     )
+    parser.add_argument("--images", metavar="DIR", help="a folder or zip file of pictures, for what --scenes lacks")
+    parser.add_argument("--store", type=Path, metavar="DIR", help="keep what is read from pictures in this store")
+    add_submission_argument(parser, "write exact answers for a leaderboard")
     add_model_arguments(parser)
     parser.add_argument("--batch_size", type=positive, default=32)
 
@@ -43,6 +50,7 @@ def run(arguments: Namespace) -> None:
             model=arguments.model,
             scenes=arguments.scenes,
             images=arguments.images,
+            store=arguments.store,
             split=arguments.split,
             submission=arguments.submission,
             batch_size=arguments.batch_size,

@@ -96,6 +96,18 @@ def add_question_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--split", choices=["train", "dev", "test"], help="which split of a folder or a Hub data set")
 
 
+def add_submission_argument(parser: ArgumentParser, purpose: str) -> None:
+    """Add `--submission [SAMPLE]` to `parser`, with a help text that starts with `purpose`."""
+    parser.add_argument(
+        "--submission",
+        nargs="?",
+        const=True,
+        default=False,
+        metavar="SAMPLE",
+        help=f"{purpose}; with its sample file, in that file's columns, ids and order",
+    )
+
+
 def add_scoring_arguments(parser: ArgumentParser) -> None:
     """Add a file of answers, its questions and `--aggregate` to `parser`."""
     parser.add_argument("answers", type=Path, metavar="ANSWERS", help="as `predict` writes them")

@@ -4,13 +4,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..core.errors import InputError
 from ..metrics import format_scores
 from ..utils.escaping import terminal_text
+from ..utils.logging import get_logger
 from .options import typed_overrides
-from .shared import add_data_arguments, quieten_transformers
+from .shared import add_data_arguments, add_submission_argument, quieten_transformers
 
 if TYPE_CHECKING:
     from ..training.results import SplitResult
+    from .submitting import RunSubmission
+
+logger = get_logger(__name__)
 
 _ANSWERS_SHOWN = 5
 
@@ -28,11 +33,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--model", metavar="CHECKPOINT", help="a model to fine-tune, or a pretrained backbone")
     parser.add_argument("--architecture", metavar="NAME", help="such as latr or mcan, or your own FILE.py:Class")
     parser.add_argument("--overwrite", action="store_true", help="replace a model or a run that --output holds")
+    add_submission_argument(parser, "answer the test split for a leaderboard, as is done anyway if it is hidden")
     parser.epilog = "Any field of the recipe can follow, such as --max_steps 10 or --use_pointer false."
 
 
 def run(arguments: Namespace) -> None:
-    """Train, print a few answers and the scores, and upload the model if asked.
+    """Train, print a few answers and the scores, write any submission, and upload the model if asked.
 
     Args:
         arguments: as parsed.
@@ -43,6 +49,7 @@ def run(arguments: Namespace) -> None:
     from ..models.registry import resolve_architecture
     from ..training.recipe import load_recipe
     from ..training.run import push_if_asked, train
+    from .submitting import plan_submission
 
     quieten_transformers()
     if arguments.model:
@@ -50,13 +57,35 @@ def run(arguments: Namespace) -> None:
     if arguments.architecture:
         overrides.append(("architecture", resolve_architecture(arguments.architecture)))
     recipe = load_recipe(arguments.recipe, overrides)
-    results = train(recipe, arguments.output, arguments.overwrite)
+    submission: RunSubmission | None = None
+
+    def plan() -> None:  # it may download the data, which a faulty recipe should not have to wait for
+        nonlocal submission
+        submission = plan_submission(recipe, arguments.output, arguments.submission)
+
+    results = train(recipe, arguments.output, arguments.overwrite, after_checks=plan)
     state = process_state()
     if state.is_main_process:
         _print_results(results)
         print(terminal_text(f"\nThe model is in {arguments.output}"))
+    fault = _submit(submission) if submission else None
     state.destroy_process_group()
     push_if_asked(recipe, arguments.output)
+    if fault and arguments.submission:
+        raise InputError(fault)
+    if fault:  # a submission that nobody asked for does not fail the run
+        logger.warning(f"warning: {fault}")
+    elif submission and state.is_main_process:
+        print(terminal_text(f"The file to upload is {submission.path}"))
+
+
+def _submit(submission: "RunSubmission") -> str | None:
+    """Write the submission. Return what went wrong, if anything did, since the model is still to be uploaded."""
+    try:
+        submission.write()
+    except InputError as error:
+        return f"the model is saved, but {submission.path} is not ready to upload. {error}"
+    return None
 
 
 def _print_results(results: dict[str, "SplitResult"]) -> None:

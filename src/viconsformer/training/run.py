@@ -1,5 +1,6 @@
 """Running a recipe, from its data to a saved and scored model."""
 
+from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -46,7 +47,13 @@ _HIGHEST_DEFAULT_BACKBONE_RATE = 1e-4
 
 
 def train(
-    recipe: Recipe, output: Path, overwrite: bool = False, store: Path | None = None, **trainer_options: Any
+    recipe: Recipe,
+    output: Path,
+    overwrite: bool = False,
+    store: Path | None = None,
+    *,
+    after_checks: Callable[[], None] | None = None,
+    **trainer_options: Any,
 ) -> dict[str, SplitResult]:
     """Train a model, keep the checkpoint that is best on dev, and score it. A stopped run of the recipe is resumed.
 
@@ -55,6 +62,7 @@ def train(
         output: the folder for the model, its results and the checkpoints.
         overwrite: replace a model or another run that `output` holds, once the new model is whole.
         store: where scenes go if they have to be extracted; by default, into `output`.
+        after_checks: called once the recipe has passed its checks, and before any picture is read.
         **trainer_options: for `Trainer`, such as `optimizer_cls_and_kwargs`.
 
     Returns:
@@ -66,6 +74,8 @@ def train(
         check_recipe(recipe, output)
         digests = starting_point_digests(recipe)
         place = confirm_place(place, recipe, digests, overwrite)
+        if after_checks:
+            after_checks()
 
         splits = load_splits(recipe, store or output / STORE_NAME)  # this may read pictures for hours
         digests["data"] = digest(splits.train, splits.dev, scenes_digest(splits.scenes))

@@ -4,18 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.errors import InputError, list_faults, located
+from ..core.errors import InputError, list_faults
 from ..core.needs import SceneNeeds
 from ..core.picture_names import Picture
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
-from ..data.extraction import refuse_stale
-from ..data.gathering import Gathered, scenes_with_pictures
-from ..data.readers.pictures import list_pictures
+from ..data.finding import ADD_SCENES, find_scenes
+from ..data.gathering import Gathered
 from ..data.readers.questions import check_wording, has_answers, read_question_file, require_answers
-from ..data.readers.scenes import extractable_stores, load_scenes, missing_parts, require_parts, scenes_with_data
-from ..data.readers.sources import find_splits, is_hub_id, is_single_file, locate, pictures_with_data
+from ..data.readers.sources import find_splits, is_single_file, locate
 from ..data.spelling import spell_like_pictures
 from ..data.splits import split_off_dev
 from ..data.synthetic import make_data_set
@@ -93,32 +91,18 @@ def _required_needs(recipe: Recipe, needs: SceneNeeds) -> SceneNeeds:
 
 
 def _gather_scenes(recipe: Recipe, data: str, questions: list[Question], spare_store: Path) -> Gathered:
-    """Use the scenes and pictures that the recipe names, or else those that come with its data."""
-    root, needs = locate(data), needs_of(recipe)
-    images = recipe.images or pictures_with_data(data)
-    folder = root.parent if is_single_file(root) else root
-    sources = [str(source) for source in recipe.scenes or scenes_with_data(root, recipe.images)]
-    # Where the output is the data's own folder, an earlier run's store is a cache to bring up to date, not data.
-    other_sources = [source for source in sources if Path(source).resolve() != spare_store.resolve()]
-    if not recipe.scenes and other_sources != sources and (recipe.images or list_pictures(folder)):
-        sources = other_sources
-    if recipe.images or not sources:
-        return scenes_with_pictures(questions, sources, images, needs, spare_store)
-
-    scenes = load_scenes(*sources)
-    required = _required_needs(recipe, needs)
-    lacking = " or ".join(missing_parts(scenes, required))
-    stores = [] if recipe.scenes else extractable_stores(scenes)
-    pictures = list_pictures(folder) if lacking or stores else []
-    for store in stores:
-        refuse_stale(store, pictures)
-    has_new_pictures = stores and pictures and not all(scenes.has(*question.picture) for question in questions)
-    if has_new_pictures or (lacking and (pictures or is_hub_id(data))):
-        with located(f"{scenes.name} has no {lacking or 'scene for some pictures'}, so the pictures are read"):
-            return scenes_with_pictures(questions, sources, images, needs, spare_store, update_first_source=False)
+    needs = needs_of(recipe)
     way_out = " To train without objects, add --extract_regions false." if recipe.extract_regions else ""
-    require_parts(scenes, required, remedy=f"Add --images, or scenes that have them.{way_out}")
-    return Gathered(scenes, unreadable={})
+    return find_scenes(
+        questions,
+        data,
+        needs,
+        spare_store,
+        scenes=recipe.scenes,
+        images=recipe.images,
+        required=_required_needs(recipe, needs),
+        remedy=ADD_SCENES + way_out,
+    )
 
 
 def _without_unreadable(

@@ -102,6 +102,11 @@ def splits_named_in(name: str) -> list[str]:
     return [split for split, spellings in _SPLIT_NAMES.items() if _words(name) & spellings]
 
 
+def is_ground_truth(name: str) -> bool:
+    """Return whether the file `name`, such as `test_gt.json`, has the answers that a leaderboard's split hides."""
+    return "gt" in _words(name)
+
+
 def _holds_questions(file: Readable) -> bool:
     name = file.name.lower()
     is_our_output = name.startswith("answers") or (isinstance(file, Path) and is_ours(file))
@@ -122,7 +127,7 @@ def find_splits(root: Path) -> dict[str, Readable]:
         splits = {}
         for split in _SPLIT_NAMES:
             found = [file for file in candidates if split in splits_named_in(file.name)]
-            found = [file for file in found if "gt" in _words(file.name)] or found
+            found = [file for file in found if is_ground_truth(file.name)] or found
             if len(found) > 1:
                 raise InputError(
                     f"{root}: both {found[0].name} and {found[1].name} could be the {split} split. "
