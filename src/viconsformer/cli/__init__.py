@@ -16,6 +16,7 @@ from . import (
     compare,
     demo,
     explain,
+    export,
     extract,
     import_features,
     predict,
@@ -41,6 +42,7 @@ _COMMANDS = {
     "push": push,
     "extract": extract,
     "import": import_features,
+    "export": export,
     "compare": compare,
     "benchmark": benchmark,
 }

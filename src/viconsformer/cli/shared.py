@@ -93,6 +93,11 @@ def answering_options(arguments: Namespace, model: Any) -> dict[str, Any]:
 def add_question_arguments(parser: ArgumentParser) -> None:
     """Add the sources of questions, and `--split`, to `parser`."""
     parser.add_argument("questions", nargs="+", metavar="QUESTIONS", help="question files, folders or Hub data sets")
+    add_split_argument(parser)
+
+
+def add_split_argument(parser: ArgumentParser) -> None:
+    """Add `--split` to `parser`."""
     parser.add_argument("--split", choices=["train", "dev", "test"], help="which split of a folder or a Hub data set")
 
 

@@ -51,6 +51,11 @@ class PictureFile(NamedTuple):
     container: Path | zipfile.ZipFile
     path: str
 
+    @property
+    def _place(self) -> str:
+        container = self.container
+        return str(container / self.path) if isinstance(container, Path) else f"{container.filename}, {self.path}"
+
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:
         try:
@@ -76,13 +81,17 @@ class PictureFile(NamedTuple):
         except InputError:
             return "unreadable"  # `pages` says why
 
+    def content(self) -> bytes:
+        """Return the file's bytes."""
+        with located(self._place), self._opened() as file:
+            return file.read()
+
     def pages(self) -> list[PageOpener]:
         """Return, for each page, a function that opens it upright and in RGB. A photo has one."""
         container = self.container
-        place = str(container / self.path) if isinstance(container, Path) else f"{container.filename}, {self.path}"
-        with located(place), self._opened() as file:
+        with located(self._place), self._opened() as file:
             source = container / self.path if isinstance(container, Path) else file.read()
-        return list_pages(source, name=place)
+        return list_pages(source, name=self._place)
 
     def is_tiff_with_later_pages(self) -> bool:
         """Return whether this is a TIFF that has more than one page, or whose pages cannot be listed."""
