@@ -12,6 +12,7 @@ from ...core.scene_set import SceneSet
 from ...core.text import split_words
 from ...utils.files import Readable, check_unpacked_size, read_json
 from ..spelling import SheetNumber, spell_like_pictures
+from .question_records import json_lines_records, parquet_records
 from .question_tables import Records, table_records
 from .sources import QUESTION_SUFFIXES, find_splits, is_single_file, locate
 
@@ -84,11 +85,22 @@ def _json_records(path: Readable) -> Records:
         yield f"annotation {number}", {"file_name": file_names.get(plain_id(str(record.get("image_id"))))} | record
 
 
+def _records(path: Readable, faults: list[InputError] | None) -> Records:
+    name = path.name.lower()
+    if name.endswith(".json"):
+        return _json_records(path)
+    if name.endswith(".jsonl"):
+        return json_lines_records(path, faults)
+    if name.endswith(".parquet"):
+        return parquet_records(path)
+    return table_records(path, faults)
+
+
 def read_question_file(path: Readable, faults: list[InputError] | None = None) -> list[Question]:
     """Read one file of questions.
 
     Args:
-        path: a JSON, CSV, TSV or `.xlsx` file, on disk or in a zip file.
+        path: a JSON, JSON Lines, Parquet, CSV, TSV or `.xlsx` file, on disk or in a zip file.
         faults: if given, a faulty record is added to them and skipped.
 
     Returns:
@@ -98,7 +110,7 @@ def read_question_file(path: Readable, faults: list[InputError] | None = None) -
         check_unpacked_size(path, path.root.getinfo(path.at).file_size)
     if not path.name.lower().endswith(QUESTION_SUFFIXES):
         raise InputError(f"{path}: not a question file. Give one that ends in {', '.join(QUESTION_SUFFIXES)}.")
-    records = _json_records(path) if path.name.lower().endswith(".json") else table_records(path, faults)
+    records = _records(path, faults)
     questions: dict[str, Question] = {}
     times_asked: Counter[str] = Counter()
     for place, record in records:
@@ -174,7 +186,8 @@ def load_questions(source: str | Path, split: str | None = None, scenes: SceneSe
     """Read questions as a `datasets.Dataset`.
 
     Args:
-        source: a question file (JSON, CSV, TSV or `.xlsx`), a folder, a zip file or the id of a Hub data set.
+        source: a question file (JSON, JSON Lines, Parquet, CSV, TSV or `.xlsx`), a folder,
+            a zip file or the id of a Hub data set.
         split: `train`, `dev` or `test`, unless `source` is one question file.
         scenes: from `load_scenes`. With them, an answer that is a number in a workbook is spelt as in its picture.
 

@@ -15,7 +15,7 @@ from ...utils.files import open_text, parse_json
 from ...utils.logging import get_logger
 from ...utils.ownership import write_output
 from ..store import STORE_MANIFEST, FeatureStore, is_store
-from .sources import is_clutter, is_single_file, locate
+from .sources import is_clutter, is_single_file, locate, starts_with_a_question
 
 logger = get_logger(__name__)
 
@@ -77,7 +77,8 @@ def _holds_scenes(path: Path) -> bool:
         start = b"".join(islice(file, _LINES_SAMPLED))
     if b'"image_id"' in start and _SCENE_KEY.search(start):
         return True
-    logger.info(f'{path} is not read: its lines have no "image_id" with "texts" or "regions".')
+    if not starts_with_a_question(path):
+        logger.info(f'{path} is not read: its lines have no "image_id" with "texts" or "regions".')
     return False
 
 

@@ -11,7 +11,10 @@ from ...utils.files import Readable
 from ...utils.hub_ids import looks_like_hub_id
 from ...utils.ownership import is_ours
 
-QUESTION_SUFFIXES = (".json", ".csv", ".tsv", ".xlsx")
+_MAIN_SUFFIXES = (".json", ".csv", ".tsv", ".xlsx")
+# These give the splits only where no other files do, since they are often copies of those.
+_RECORD_SUFFIXES = (".jsonl", ".parquet")
+QUESTION_SUFFIXES = (*_MAIN_SUFFIXES, *_RECORD_SUFFIXES)
 _SPLIT_NAMES = {"train": {"train", "training"}, "dev": {"dev", "val", "valid", "validation"}, "test": {"test"}}
 
 
@@ -66,14 +69,17 @@ def locate(source: str | Path) -> Path:
     """Find a data set's files.
 
     Args:
-        source: a path, or a Hub id. Of that, the questions and scenes are downloaded, and zips if they hold those.
+        source: a path, or a Hub id. Of that, the questions and scenes are downloaded, and zips or Parquet files if
+            they hold those.
 
     Returns:
         A path that exists.
     """
     if is_hub_id(source):
-        folder = download(str(source), [f"*{suffix}" for suffix in (*QUESTION_SUFFIXES, ".jsonl")])
-        return folder if find_splits(folder) else download(str(source), ["*.zip"])
+        folder = download(str(source), [f"*{suffix}" for suffix in (*_MAIN_SUFFIXES, ".jsonl")])
+        if not _find_splits(folder, _MAIN_SUFFIXES):
+            folder = download(str(source), ["*.zip"])
+        return folder if find_splits(folder) else download(str(source), ["*.parquet"])
     if not Path(source).exists():
         raise InputError(f"{source}: no such file or folder. Check the path.")
     return Path(source)
@@ -107,10 +113,18 @@ def is_ground_truth(name: str) -> bool:
     return "gt" in _words(name)
 
 
-def _holds_questions(file: Readable) -> bool:
+def starts_with_a_question(file: Readable) -> bool:
+    """Return whether the first line of the JSON Lines `file` has a `question`, as scenes and logs do not."""
+    with file.open("rb") as lines:
+        return b'"question"' in next(filter(bytes.strip, lines), b"").lower()
+
+
+def _holds_questions(file: Readable, suffixes: tuple[str, ...]) -> bool:
     name = file.name.lower()
+    if not name.endswith(suffixes) or (name.endswith(".jsonl") and not starts_with_a_question(file)):
+        return False
     is_our_output = name.startswith("answers") or (isinstance(file, Path) and is_ours(file))
-    return name.endswith(QUESTION_SUFFIXES) and not is_our_output
+    return not is_our_output
 
 
 def find_splits(root: Path) -> dict[str, Readable]:
@@ -122,8 +136,12 @@ def find_splits(root: Path) -> dict[str, Readable]:
     Returns:
         The files of those of `train`, `dev` and `test` that it has. `test_gt`, with answers, goes before `test`.
     """
+    return _find_splits(root, _MAIN_SUFFIXES) or _find_splits(root, _RECORD_SUFFIXES)
+
+
+def _find_splits(root: Path, suffixes: tuple[str, ...]) -> dict[str, Readable]:
     for files in _levels(root):
-        candidates = [file for file in files if splits_named_in(file.name) and _holds_questions(file)]
+        candidates = [file for file in files if splits_named_in(file.name) and _holds_questions(file, suffixes)]
         splits = {}
         for split in _SPLIT_NAMES:
             found = [file for file in candidates if split in splits_named_in(file.name)]
@@ -131,7 +149,7 @@ def find_splits(root: Path) -> dict[str, Readable]:
             if len(found) > 1:
                 raise InputError(
                     f"{root}: both {found[0].name} and {found[1].name} could be the {split} split. "
-                    "Move one of them away."
+                    "Move one of them away, or join them if they are parts of one split."
                 )
             if found:
                 splits[split] = found[0]

@@ -1,0 +1,62 @@
+"""Questions as JSON Lines and Parquet, in files that `datasets` and pyarrow write."""
+
+import shutil
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import write_json
+
+from viconsformer import InputError, load_questions
+from viconsformer.core.question import Question
+from viconsformer.data.readers import sources
+from viconsformer.data.readers.questions import read_question_file, read_questions
+
+
+@pytest.mark.parametrize(
+    ("name", "method"), [("dev.jsonl", "to_json"), ("data/dev-00000-of-00001.parquet", "to_parquet")]
+)
+def test_what_datasets_writes_is_read_back(cli, data_folder, tmp_path, name, method):
+    (tmp_path / "data").mkdir()
+    getattr(load_questions(data_folder, "dev"), method)(tmp_path / name)
+    shutil.copy(data_folder / "scenes.jsonl", tmp_path / "dev-scenes.jsonl")  # which is no second dev split
+    assert read_questions(tmp_path, "dev") == read_questions(data_folder, "dev")
+    assert ": 9 questions; the OCR holds" in cli("check", tmp_path / name, "--scenes", data_folder)
+
+
+def test_numbers_other_names_and_embedded_pictures(tmp_path):
+    row = {"question_id": 5, "image": {"bytes": b"x"}, "img_id": 7, "Question": "Mấy?", "answer": 3}
+    pq.write_table(pa.Table.from_pylist([row]), tmp_path / "q.parquet")
+    assert read_questions(tmp_path / "q.parquet") == [Question("5", "7", "Mấy?", ("3",))]
+    pq.write_table(pa.Table.from_pylist([row]).drop_columns("img_id"), tmp_path / "q.parquet")
+    with pytest.raises(InputError, match="Pictures inside the file are not read"):
+        read_questions(tmp_path / "q.parquet")
+
+
+def test_a_copy_beside_the_published_files_is_passed_over(tmp_path):
+    write_json(tmp_path / "train.json", [{"id": 1, "image_id": 1, "question": "gì"}])
+    write_json(tmp_path / "train.jsonl", {"id": 2, "image_id": 1, "question": "gì"})
+    assert [question.id for question in read_questions(tmp_path, "train")] == ["1"]
+
+
+def test_a_hub_data_sets_parquet_files_are_downloaded_last(tmp_path, monkeypatch):
+    asked = []
+
+    def download(repository, patterns):
+        asked.append(patterns)
+        if "*.parquet" in patterns:
+            pq.write_table(pa.table({"id": [4], "image_id": [1], "question": ["gì"]}), tmp_path / "test.parquet")
+        return tmp_path
+
+    monkeypatch.setattr(sources, "download", download)
+    assert read_questions("someone/questions", "test") == [Question("4", "1", "gì")]
+    assert asked[1:] == [["*.zip"], ["*.parquet"]]
+
+
+def test_faults_name_their_file_and_line(tmp_path):
+    path, faults = tmp_path / "q.jsonl", []
+    path.write_text('{"image_id": 1, "question": "giá", "answer": 1.50}\n\n[1]\n{"image_id": 1}\n{oops\n', "utf-8")
+    assert [question.answers for question in read_question_file(path, faults)] == [("1.50",)]
+    assert [str(fault).partition(": ")[0] for fault in faults] == [f"{path}, line {number}" for number in (3, 4, 5)]
+    with pytest.raises(InputError, match="not a whole Parquet file"):
+        read_questions(path.rename(tmp_path / "q.parquet"))
