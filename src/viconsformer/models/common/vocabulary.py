@@ -14,7 +14,12 @@ from ...processing.pretrained_tokenizers import load_backbone_tokenizer
 from ...processing.subwords import WordMarks
 from ...processing.tokenizers import special_token_id, wrap_subword_tokenizer
 from ...processing.vocabulary import trimmed, with_letters
+from ...utils.logging import get_logger
 from .backbone import T5_FAMILY
+
+logger = get_logger(__name__)
+
+_MULTILINGUAL_SIZE = 100_000  # tokens; ViT5, PhoBERT and BARTpho have 36,000 to 64,000
 
 
 def _tables(model: PreTrainedModel) -> set[Tensor]:
@@ -97,6 +102,8 @@ def adapt_vocabulary(
     tokenizer = add_letters(backbone, load_backbone_tokenizer(name, **hub_options), texts)
     if trim:
         tokenizer = _trim(backbone, tokenizer, texts, lower_case)
+    elif (size := tokenizer.get_vocab_size()) > _MULTILINGUAL_SIZE:
+        logger.info(f"{name} has {size:,} tokens. trim_vocabulary would make the model much smaller and faster.")
     config = backbone.config
     if config.model_type not in T5_FAMILY:
         # Configs often lack these, and MiniLM's has those of another tokenizer.
