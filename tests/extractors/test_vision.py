@@ -7,7 +7,8 @@ from transformers import ViTConfig, ViTModel
 
 from viconsformer import InputError
 from viconsformer.core.needs import SceneNeeds
-from viconsformer.extractors.reader import DEFAULT_EXTRACTORS, SceneReader, extractors_for
+from viconsformer.extractors.documents import DocumentReader
+from viconsformer.extractors.reader import DEFAULT_EXTRACTORS, extractors_for
 
 
 def noise(width, height):
@@ -20,7 +21,7 @@ def test_a_grid_is_the_encoders_patches_row_by_row(tmp_path):
     stock = ViTModel(ViTConfig(image_size=32, patch_size=16, **sizes)).eval()
     stock.save_pretrained(tmp_path)
     write_json(tmp_path / "preprocessor_config.json", {"image_processor_type": "ViTImageProcessor", "size": 32})
-    (scene,) = SceneReader({"grid": str(tmp_path)})([noise(32, 32)])
+    (scene,) = DocumentReader({"grid": str(tmp_path)})([noise(32, 32)])
     pixels = torch.from_numpy(noise(32, 32)).permute(2, 0, 1)[None] / 127.5 - 1
     np.testing.assert_allclose(scene.grid.features, stock(pixels).last_hidden_state[0, 1:], atol=1e-5)
     assert scene.grid.boxes[1].tolist() == [0.5, 0, 1, 0.5]
@@ -29,9 +30,9 @@ def test_a_grid_is_the_encoders_patches_row_by_row(tmp_path):
 def test_regions_do_not_depend_on_the_batch(tmp_path):
     save_tiny_detr(tmp_path)
     pictures = [noise(40, 30), noise(30, 40), noise(80, 60), noise(3000, 1)]
-    together = SceneReader({"regions": str(tmp_path)})(pictures)
+    together = DocumentReader({"regions": str(tmp_path)})(pictures)
     for picture, scene in zip(pictures, together, strict=True):
-        (alone,) = SceneReader({"regions": str(tmp_path)})([picture])
+        (alone,) = DocumentReader({"regions": str(tmp_path)})([picture])
         assert len(scene.regions) == 3
         np.testing.assert_allclose(np.sort(scene.regions.features, 0), np.sort(alone.regions.features, 0), atol=1e-4)
 
@@ -40,7 +41,7 @@ def test_regions_do_not_depend_on_the_batch(tmp_path):
 @needs_shared
 def test_detr_finds_the_objects_of_a_real_photo_without_timm():
     photo = Image.open(min((SHARED / "street-photos/images").iterdir()))
-    (scene,) = SceneReader({"regions": hub_model(DEFAULT_EXTRACTORS["regions"])})([photo])
+    (scene,) = DocumentReader({"regions": hub_model(DEFAULT_EXTRACTORS["regions"])})([photo])
     assert {"motorcycle", "car", "person"} <= set(scene.regions.labels)
 
 

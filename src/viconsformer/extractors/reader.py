@@ -1,16 +1,11 @@
 """From pictures to scenes, through the extractors that a checkpoint or a store names."""
 
-import os
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Container, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
-import numpy as np
-import xxhash
 from PIL import Image
 
 from ..core.errors import InputError
@@ -21,7 +16,6 @@ from .devices import torch_has, usable_cores
 from .engines import OCR_NAME, can_run
 from .ocr import VietnameseOCR
 from .ocr.networks import NoGpuError
-from .pictures import PictureSource, open_picture
 
 logger = get_logger(__name__)
 
@@ -30,8 +24,6 @@ DEFAULT_EXTRACTORS = {
     "regions": "facebook/detr-resnet-50",
     "grid": "google/siglip2-base-patch16-224",
 }
-_SCENES_REMEMBERED = 32
-_PICTURES_AT_ONCE = 8
 
 
 def extractors_for(needs: SceneNeeds, leave_out: Container[str] = ()) -> dict[str, str]:
@@ -76,23 +68,11 @@ def _engine(part: str, name: str, device: str, threads: int = 0) -> Any:
     return (RegionDetector if part == "regions" else GridEncoder)(name, device)
 
 
-def _content_key(source: PictureSource) -> object:
-    if isinstance(source, Image.Image):
-        source = np.asarray(open_picture(source))
-    if isinstance(source, np.ndarray):
-        return source.shape, source.dtype.str, xxhash.xxh3_128_digest(np.ascontiguousarray(source).data)
-    if isinstance(source, str | os.PathLike) and Path(source).is_file():
-        source = Path(source).read_bytes()
-    # Anything else is no picture, and opening it says why.
-    return xxhash.xxh3_128_digest(source) if isinstance(source, bytes | bytearray | memoryview) else object()
-
-
 class SceneReader:
     """Runs `extractors`, such as `{"text": "rapidocr-vi-2"}`, on pictures. Threads may share one."""
 
     def __init__(self, extractors: Mapping[str, str], device: str = "cpu") -> None:
         self.extractors, self.device = dict(extractors), device
-        self._remembered: OrderedDict[object, Scene] = OrderedDict()
         self._lock = threading.Lock()
 
     def _engines(self, ocr_threads: int) -> dict[str, Any]:
@@ -132,31 +112,3 @@ class SceneReader:
             else item[0].replace(extractors=self.extractors, **{part: next(rest) for part, rest in found.items()})
             for item in started
         ]
-
-    def __call__(self, sources: Sequence[PictureSource]) -> list[Scene]:
-        """Give each picture's scene. Recent ones are remembered by their content, so each is read once."""
-        distinct = {id(source): source for source in sources}
-        keys = {identity: _content_key(source) for identity, source in distinct.items()}
-        with self._lock:
-            scenes = {key: self._remembered[key] for key in keys.values() if key in self._remembered}
-        unread = list({key: distinct[identity] for identity, key in keys.items() if key not in scenes}.items())
-        size = max(_PICTURES_AT_ONCE, usable_cores())
-        for start in range(0, len(unread), size):
-            batch = dict(unread[start : start + size])
-            openers = [partial(open_picture, source) for source in batch.values()]
-            for key, scene in zip(batch, self.read_each(openers), strict=True):
-                if isinstance(scene, InputError):
-                    raise scene
-                scenes[key] = scene
-        with self._lock:
-            for key, scene in scenes.items():
-                self._remembered[key] = scene
-                self._remembered.move_to_end(key)
-            while len(self._remembered) > _SCENES_REMEMBERED:
-                self._remembered.popitem(last=False)
-        return [scenes[keys[id(source)]] for source in sources]
-
-
-@lru_cache(maxsize=4)
-def shared_reader(extractors: tuple[tuple[str, str], ...], device: str) -> SceneReader:
-    return SceneReader(dict(extractors), device)
