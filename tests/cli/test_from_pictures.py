@@ -11,9 +11,11 @@ from random import Random
 
 import pytest
 from helpers import ROOT, read_json, save_tiny_detr, save_vit5_shaped, write_json
+from PIL import Image
 
 from viconsformer import load_scenes
 from viconsformer.cli import main
+from viconsformer.data.store import FeatureStore
 from viconsformer.data.synthetic import draw, make_up
 from viconsformer.extractors.ocr import VietnameseOCR
 from viconsformer.extractors.reader import DEFAULT_EXTRACTORS
@@ -131,3 +133,12 @@ def test_a_sheet_and_photos_fine_tune_the_starter(cli, tmp_path, monkeypatch):
     before, after = (read_json(tmp_path / "run/scores.json")[name] for name in ("dev-before-training", "dev"))
     assert "Scores on dev-before-training" in printed and after["questions"] == 10
     assert after["fair"]["f1"] > before["fair"]["f1"]
+
+
+@pytest.mark.parametrize("options", [[], ["--model", "starter"]])
+def test_extract_goes_on_with_the_ocr_that_a_store_began_with(cli, options, tmp_path):
+    FeatureStore.open_or_create(tmp_path / "store", {"text": "rapidocr-vi-1"})
+    (tmp_path / "photos").mkdir()
+    Image.new("RGB", (40, 40), "white").save(tmp_path / "photos/blank.png")
+    cli("extract", tmp_path / "photos", "--output", tmp_path / "store", *options)
+    assert FeatureStore(tmp_path / "store")["blank.png"].extractors == {"text": "rapidocr-vi-1"}

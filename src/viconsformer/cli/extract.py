@@ -31,17 +31,20 @@ def _chosen_extractors(arguments: Namespace) -> dict[str, str]:
     vision = {part: getattr(arguments, part) for part in ("regions", "grid") if getattr(arguments, part) is not None}
     if arguments.model or vision:
         quieten_transformers()
+    # A store goes on with the release of the OCR that it began with, so that all its features are alike.
+    stored = FeatureStore(arguments.output).extractors.get("text", "") if is_store(arguments.output) else ""
+    ocr = stored if can_run("text", stored) else None
     if arguments.model:
         from ..inference.saved_needs import saved_needs
 
         if vision or arguments.no_text:
             raise InputError("--model chooses the extractors. Leave out --regions, --grid and --no_text.")
-        return extractors_for(saved_needs(arguments.model))
+        needs = saved_needs(arguments.model)
+        takes_any_ocr = needs.text and not needs.scene_feature_size
+        return extractors_for(needs) | ({"text": ocr} if ocr and takes_any_ocr else {})
     extractors = {}
     if not arguments.no_text:
-        # A store goes on with the release of the OCR that it began with, so that all its features are alike.
-        stored = FeatureStore(arguments.output).extractors.get("text", "") if is_store(arguments.output) else ""
-        extractors["text"] = stored if can_run("text", stored) else DEFAULT_EXTRACTORS["text"]
+        extractors["text"] = ocr or DEFAULT_EXTRACTORS["text"]
     for part, given in vision.items():
         name = given or DEFAULT_EXTRACTORS[part]
         extractors[part] = str(Path(name).resolve()) if Path(name).is_dir() else name
