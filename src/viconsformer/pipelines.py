@@ -12,9 +12,9 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from .core.errors import InputError, located
 from .core.question import question_words
 from .core.scene import Scene
+from .devices import best_device, gpu_fault, usable_device
 from .inference.answering import BATCH_SIZE, answer, top_answers
 from .inference.checkpoints import load_checkpoint, place_for_answering
-from .inference.devices import usable_device
 from .processing.base import is_one_picture
 from .processing.collation import picture_of
 from .utils.starters import DEFAULT_MODEL
@@ -91,6 +91,8 @@ class VQAPipeline(Pipeline):
 
     def __init__(self, model: Any, *args: Any, device: Any = None, **options: Any) -> None:
         self.defaults: dict[str, Any] = {"batch_size": options.get("batch_size")}
+        if device is None and gpu_fault():
+            device = best_device()
         super().__init__(model, *args, device=None if device is None else usable_device(device), **options)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:

@@ -59,7 +59,7 @@ def _load_model(
     """Whatever would stop the model from answering is found here, before hours of extraction."""
     from torch import nn
 
-    from .extractors.devices import best_device
+    from .devices import best_device
     from .inference.checkpoints import load_checkpoint
     from .inference.precision import with_precision
     from .models.registry import resolve_architecture
@@ -113,9 +113,9 @@ def _answer_in_parts(
 ) -> dict[str, Answer]:
     from accelerate.utils import broadcast_object_list
 
+    from .devices import process_state
     from .inference.answering import answer_data_set
     from .inference.checkpoints import place_for_answering, saved_folder
-    from .inference.devices import process_state
 
     state = process_state()
     place_for_answering(model, state.device, precision)

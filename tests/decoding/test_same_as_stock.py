@@ -9,7 +9,7 @@ from viconsformer import answer
 from viconsformer.decoding.drafting import Drafter
 from viconsformer.decoding.paths import onednn_linear
 from viconsformer.decoding.settings import Search
-from viconsformer.inference.devices import has_native_bf16
+from viconsformer.devices import has_native_bf16
 
 BACKBONES = {
     "tied": {},

@@ -246,7 +246,7 @@ def cpu_build(monkeypatch):
 
 
 def test_a_gpu_that_cannot_be_used_is_refused(cpu_build, monkeypatch):
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
+    monkeypatch.setattr("viconsformer.devices.torch_has", lambda gpu: False)
     with pytest.raises(InputError, match=r"cannot run on cuda:0.*onnxruntime-gpu"):
         VietnameseOCR("cuda:0", threads=1)
     with pytest.raises(InputError, match="cannot run on cuda"):
@@ -254,7 +254,7 @@ def test_a_gpu_that_cannot_be_used_is_refused(cpu_build, monkeypatch):
 
 
 def test_beside_a_model_on_a_gpu_it_says_that_it_runs_on_the_cpu(cpu_build, monkeypatch, capsys):
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr("viconsformer.devices.torch_has", lambda gpu: True)
     (read,) = DocumentReader({"text": VietnameseOCR.name}, "cuda:0")([sign()])
     assert lines_of(read) == SIGN
     assert "The OCR runs on the CPU" in capsys.readouterr().err

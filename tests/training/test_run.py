@@ -114,13 +114,14 @@ def test_a_cheap_fault_is_found_before_any_picture_is_read(
 
 @pytest.mark.parametrize(
     ("device", "processes", "gpus", "message"),
-    [("cpu", 3, 0, "multiple of 3"), ("cuda", 1, 2, "accelerate launch"), ("cpu", 1, 1, "torch cannot use")],
+    [("cpu", 3, 0, "multiple of 3"), ("cuda", 1, 2, "accelerate launch")],
 )
 def test_the_devices_are_checked_before_any_picture_is_read(
     cli, data_folder, tmp_path, monkeypatch, device, processes, gpus, message
 ):
     state = SimpleNamespace(device=torch.device(device), num_processes=processes)
-    monkeypatch.setattr(arguments, "process_state", lambda use_cpu: state)
+    monkeypatch.setattr(arguments, "process_state", lambda use_cpu, **options: state)
+    monkeypatch.setattr(arguments, "gpu_fault", lambda: None)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
     monkeypatch.setattr(run, "load_splits", stop)
     assert message in cli(*train("quickstart", data_folder, tmp_path), status=1)

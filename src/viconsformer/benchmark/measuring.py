@@ -9,8 +9,8 @@ from typing import Any
 
 import torch
 
+from ..devices import has_native_bf16
 from ..inference.checkpoints import load_checkpoint
-from ..inference.devices import has_native_bf16
 from ..inference.precision import fastest_precision
 from ..models.common.searching import covered_search, fast_search
 from .cases import BASELINE, CASES, Case, Settings, Side

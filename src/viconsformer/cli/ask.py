@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> None:
 
     list_pages(arguments.photo)  # a bad file is refused before the model is loaded
 
-    from ..extractors.devices import best_device
+    from ..devices import best_device
     from ..inference.answering import answer
     from ..inference.checkpoints import place_for_answering
 

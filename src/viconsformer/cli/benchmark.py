@@ -55,7 +55,7 @@ def _rows(arguments: Namespace) -> Iterator[dict[str, Any]]:
 
     from ..benchmark.measuring import benchmark
     from ..benchmark.reading import pictures_to_time, time_reading
-    from ..extractors.devices import best_device
+    from ..devices import best_device
 
     quieten_transformers()
     given = {each.name: value for each in fields(Settings) if (value := vars(arguments).get(each.name)) is not None}

@@ -60,7 +60,7 @@ def load_model(arguments: Namespace) -> tuple[Any, Any]:
 
 def load_pipeline(arguments: Namespace) -> Any:
     """Return a pipeline with the model and the options that `arguments` name."""
-    from ..extractors.devices import best_device
+    from ..devices import best_device
     from ..pipelines import pipeline_of
 
     model, processor = load_model(arguments)

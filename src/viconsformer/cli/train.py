@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> None:
     """
     overrides = typed_overrides(arguments)
 
-    from ..inference.devices import process_state
+    from ..devices import process_state
     from ..models.registry import resolve_architecture
     from ..training.recipe import load_recipe
     from ..training.run import push_if_asked, train
@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> None:
         submission = plan_submission(recipe, arguments.output, arguments.submission)
 
     results = train(recipe, arguments.output, arguments.overwrite, after_checks=plan)
-    state = process_state()
+    state = process_state(recipe.training.get("use_cpu", False))
     if state.is_main_process:
         _print_results(results)
         print(terminal_text(f"\nThe model is in {arguments.output}"))

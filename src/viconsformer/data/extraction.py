@@ -11,11 +11,11 @@ from tqdm.auto import tqdm
 from ..core.errors import InputError, list_faults
 from ..core.picture_names import PictureIndex
 from ..core.scene import Scene
-from ..extractors.devices import best_device, usable_cores
 from ..extractors.documents import DocumentReader
 from ..utils import ranks
 from ..utils.files import stamp
 from ..utils.logging import get_logger
+from ..utils.machine import usable_cores
 from .progress import digest
 from .readers.pictures import PictureFile
 from .store import FeatureStore, check_can_add, is_store
@@ -65,6 +65,8 @@ class Extraction:
 
     def load_extractors(self) -> DocumentReader:
         """Return the extractors, loaded, so that a wrong name or device fails before any picture is read."""
+        from ..devices import best_device
+
         reader = DocumentReader(self.extractors, self.device or best_device())
         reader.page_reader.describe()
         return reader

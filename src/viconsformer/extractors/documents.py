@@ -8,7 +8,7 @@ from PIL import Image
 
 from ..core.errors import InputError
 from ..core.scene import Scene
-from .devices import usable_cores
+from ..utils.machine import usable_cores
 from .memory import LRUCache, content_key, read_once, scene_bytes
 from .pictures import PageOpener, PictureSource, list_pages, open_picture
 from .reader import SceneReader

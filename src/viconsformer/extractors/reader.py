@@ -12,7 +12,7 @@ from ..core.errors import InputError
 from ..core.needs import SceneNeeds
 from ..core.scene import Scene
 from ..utils.logging import get_logger
-from .devices import torch_has, usable_cores
+from ..utils.machine import usable_cores
 from .engines import OCR_NAME, can_run
 from .ocr import VietnameseOCR
 from .ocr.networks import NoGpuError
@@ -50,6 +50,8 @@ def _ocr(name: str, device: str, threads: int) -> VietnameseOCR:
     try:
         return VietnameseOCR(device, threads, name)
     except NoGpuError:
+        from ..devices import torch_has
+
         if not torch_has(device):
             raise
     # The GPU was meant for torch's models too, and they can use it.

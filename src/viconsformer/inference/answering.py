@@ -14,10 +14,10 @@ from ..core.errors import InputError
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
+from ..devices import process_state
 from ..models.common.base import VQAModel
 from ..processing.base import SceneLike, VQAProcessor
 from .choosing import apply_thresholds, is_weak_refusal, ranked
-from .devices import process_state
 
 BATCH_SIZE = 32
 MAX_TOP_K = 100

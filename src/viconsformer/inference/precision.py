@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from ..core.errors import InputError
+from ..devices import has_native_bf16
 from ..utils.precisions import PRECISIONS
-from .devices import has_native_bf16
 from .int8 import Int8Linear, has_int8
 
 Model = TypeVar("Model", bound=nn.Module)

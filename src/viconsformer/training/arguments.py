@@ -1,16 +1,26 @@
 """From a recipe and the hardware to `TrainingArguments`."""
 
 import os
+import shutil
+import sys
 from collections.abc import Mapping
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate import PartialState
 from transformers import TrainingArguments
 
 from ..core.errors import InputError
-from ..inference.devices import has_native_bf16, process_state
+from ..devices import GPU_REMEDY, gpu_fault, has_native_bf16, process_state
+from ..utils.machine import usable_cores
+from ..utils.ranks import local_world_size, world_size
 from .schema import Recipe
+
+_MOST_WORKERS = 4
+_SHARED_MEMORY = Path("/dev/shm")
+_SHARED_BYTES_OF_A_WORKER = 250_000_000  # a few batches of 64 pictures, each with 100 regions of 2,048 features
 
 
 def split_batch(batch_size: int, processes: int, max_device_batch_size: int) -> tuple[int, int]:
@@ -49,12 +59,35 @@ def _mixed_precision(stated: Mapping[str, Any], device: torch.device) -> str:
     return "bf16" if has_native_bf16(device) else "no"
 
 
-def _check_device(device: torch.device, processes: int, use_cpu: bool) -> None:
-    if device.type == "cpu" and not use_cpu and torch.cuda.device_count():
-        raise InputError(
-            "this machine has a GPU that torch cannot use. Install a build of torch that suits its driver, "
-            "or add --use_cpu."
-        )
+def _join_processes(stated: Mapping[str, Any]) -> PartialState:
+    """Start the process group with the recipe's settings, since `TrainingArguments` keeps one that it finds."""
+    use_cpu = stated.get("use_cpu", False)
+    if not use_cpu and (fault := gpu_fault()):
+        raise InputError(f"this machine has a GPU that torch cannot use: {fault}. {GPU_REMEDY}, or add --use_cpu.")
+    timeout = timedelta(seconds=stated.get("ddp_timeout", TrainingArguments.ddp_timeout))
+    backend = stated.get("ddp_backend") if world_size() > 1 else None
+    try:
+        return process_state(use_cpu, timeout=timeout, backend=backend)
+    except ValueError as error:
+        raise InputError(f"the processes cannot join each other: {error}") from error
+
+
+def _loader_defaults(recipe: Recipe, device: torch.device) -> dict[str, Any]:
+    """On a GPU, workers prepare the next batches during a step. `EpochExamples` gives the same ones either way."""
+    if "dataloader_num_workers" in recipe.training or device.type != "cuda" or sys.platform != "linux":
+        return {}
+    if recipe.processor.get("token_vectors"):  # an encoder's vectors would be forgotten with each epoch's workers
+        return {}
+    # Batches travel through shared memory, of which Docker gives 64 MB unless it is told otherwise.
+    shared_memory = shutil.disk_usage(_SHARED_MEMORY).free if _SHARED_MEMORY.is_dir() else 0
+    workers = min(_MOST_WORKERS, usable_cores() - 1, shared_memory // local_world_size() // _SHARED_BYTES_OF_A_WORKER)
+    if not workers:
+        return {}
+    # Forked workers start at once, and inherit the scenes that are encoded already.
+    return {"dataloader_num_workers": workers, "dataloader_multiprocessing_context": "fork"}
+
+
+def _check_gpu_count(device: torch.device, processes: int) -> None:
     if processes == 1 and device.type == "cuda" and torch.cuda.device_count() > 1:
         raise InputError(
             "several GPUs need `accelerate launch -m viconsformer train`. For one, set CUDA_VISIBLE_DEVICES=0."
@@ -97,9 +130,8 @@ def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
     if stated.get("dataloader_persistent_workers"):
         raise InputError("persistent workers would repeat the first epoch's examples. Leave that setting off.")
 
-    use_cpu = stated.get("use_cpu", False)
-    state = process_state(use_cpu)
-    _check_device(state.device, state.num_processes, use_cpu)
+    state = _join_processes(stated)
+    _check_gpu_count(state.device, state.num_processes)
     device_batch, accumulation = split_batch(recipe.batch_size, state.num_processes, recipe.max_device_batch_size)
     precision = _mixed_precision(stated, state.device)
     defaults = _evaluation_defaults(stated) | {
@@ -113,6 +145,7 @@ def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
         "ddp_find_unused_parameters": False,
         "report_to": "none",
     }
+    defaults |= _loader_defaults(recipe, state.device)
     try:
         arguments = TrainingArguments(
             output_dir=str(output),

@@ -11,7 +11,7 @@ from ...core.errors import InputError
 from ...core.geometry import Orientation
 from ...core.reading_order import read_in_order
 from ...core.scene import Scene
-from ..devices import usable_cores
+from ...utils.machine import usable_cores
 from ..engines import OCR_NAME, OCR_NAMES
 from .competition import SURE
 from .language_model import LanguageModel

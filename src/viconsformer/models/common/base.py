@@ -10,6 +10,7 @@ from transformers import PreTrainedModel
 from ...core.answer import Prediction
 from ...core.errors import InputError
 from ...decoding.paths import fast_paths_are_on
+from ...devices import memory_of_one_gpu
 from ...hub.cards import Card
 from ...hub.pushing import save_and_push
 from ...layers.unpadding import Tokens
@@ -19,6 +20,7 @@ from .migrations import RENAMED_WEIGHTS, rename_weights
 from .publishing import card_of, push_model
 
 _PROBES = 8  # how many weights `mark_untrained` remembers
+_AUTOMATIC_DEVICE_MAPS = ("auto", "balanced", "balanced_low_0", "sequential")
 
 
 class VQAModel(PreTrainedModel):
@@ -96,12 +98,15 @@ class VQAModel(PreTrainedModel):
         Args:
             args: the folder or Hub id.
             output_loading_info: return transformers' report on the weights after the model.
-            kwargs: those of transformers, such as `dtype`, or fields of the config.
+            kwargs: those of transformers, such as `dtype`, or fields of the config. An automatic `device_map` uses
+                one GPU, and offloads what does not fit there.
 
         Returns:
             The model, in evaluation mode.
         """
         kwargs["key_mapping"] = RENAMED_WEIGHTS | (kwargs.get("key_mapping") or {})
+        if kwargs.get("device_map") in _AUTOMATIC_DEVICE_MAPS:
+            kwargs["max_memory"] = memory_of_one_gpu(kwargs.get("max_memory"))
         model, report = super().from_pretrained(*args, output_loading_info=True, **kwargs)
         if report["missing_keys"]:
             model.mark_untrained(report["missing_keys"])
