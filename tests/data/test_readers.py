@@ -1,3 +1,4 @@
+import bz2
 import csv
 import gzip
 import json
@@ -9,7 +10,7 @@ from types import SimpleNamespace
 import huggingface_hub
 import numpy as np
 import pytest
-from helpers import SHARED, needs_shared, write_json
+from helpers import ROOT, SHARED, needs_shared, write_json
 
 from viconsformer import InputError, load_questions, load_scenes, load_word_vectors
 from viconsformer.core.question import Question
@@ -19,6 +20,7 @@ from viconsformer.data.readers.questions import read_questions
 from viconsformer.data.readers.sources import find_splits
 from viconsformer.data.splits import split_off_dev
 
+FASTTEXT = ROOT / "tests/stored/fasttext"
 RECORD = {"image_id": 7, "question": "giá bao nhiêu?"}
 IMAGES = [{"id": 7, "filename": "7.jpg"}]
 VITEXTVQA = {"images": IMAGES, "annotations": [{"id": 3, **RECORD, "answers": ["1.50"]}]}
@@ -150,14 +152,27 @@ def test_word_vectors_are_matched_through_the_normaliser(tmp_path, name):
         load_word_vectors(tmp_path / name, ["mèo"])
 
 
-def test_a_fasttext_model_covers_unseen_words(tmp_path):
-    from gensim.models.fasttext import FastText, save_facebook_model
+@pytest.mark.parametrize(
+    ("name", "pack"), [("a.bin", bytes), ("a.bin.gz", gzip.compress), ("a.bin.bz2", bz2.compress), ("a", bytes)]
+)
+def test_a_fasttext_model_gives_fasttexts_own_vectors_for_unseen_words_too(tmp_path, name, pack):
+    """fastText 0.9 trained the stored model, and its `get_word_vector` gave the expected vectors."""
+    (tmp_path / name).write_bytes(pack((FASTTEXT / "model.bin").read_bytes()))
+    expected = json.loads((FASTTEXT / "expected.json").read_text(encoding="utf-8"))
+    vectors = load_word_vectors(tmp_path / name, ["Con mèo ở đường 7", "con mẹo"])
+    assert vectors.keys() == expected.keys() >= {"mẹo", "con_mèo"}
+    for word, vector in vectors.items():
+        np.testing.assert_allclose(vector, expected[word], atol=1e-6)
 
-    model = FastText([["con", "mèo"]], vector_size=4, min_count=1, bucket=50, workers=1)
-    save_facebook_model(model, str(tmp_path / "model.bin"))
-    vectors = load_word_vectors(tmp_path / "model.bin", ["con mẹo"])
-    assert set(vectors) == {"con", "mẹo"}
-    np.testing.assert_allclose(vectors["mẹo"], model.wv["mẹo"], atol=1e-6)
+
+def test_a_fasttext_model_that_is_cut_anywhere_or_quantised_is_refused(tmp_path):
+    whole = (FASTTEXT / "model.bin").read_bytes()
+    for length in [*range(0, len(whole), 23), len(whole) - 1]:
+        (tmp_path / "model.bin").write_bytes(whole[:length])
+        with pytest.raises(InputError, match="not a whole file"):
+            load_word_vectors(tmp_path / "model.bin", ["mèo"])
+    with pytest.raises(InputError, match=r"quantised .* \.bin or \.vec"):
+        load_word_vectors(FASTTEXT / "model.ftz", ["mèo"])
 
 
 @needs_shared

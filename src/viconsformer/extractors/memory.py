@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import xxhash
@@ -16,8 +16,6 @@ from PIL import Image
 from ..core.scene import Scene
 from . import tiff
 from .pictures import PictureSource, open_frame
-
-Value = TypeVar("Value")
 
 # Beside its arrays, a page comes to hold Python objects: its words, its lines and their encodings.
 _BYTES_OF_A_PAGE, _BYTES_OF_A_WORD = 4000, 1000
@@ -51,7 +49,7 @@ def scene_bytes(scene: Scene) -> int:
     return total
 
 
-class LRUCache(Generic[Value]):
+class LRUCache[Value]:
     """Keeps the values that were used last. Threads may share one, and a pickled one starts empty.
 
     Args:

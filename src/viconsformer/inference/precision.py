@@ -1,7 +1,7 @@
 """Answering faster, in arithmetic that is not exact."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -10,8 +10,6 @@ from ..core.errors import InputError
 from ..devices import has_native_bf16
 from ..utils.precisions import PRECISIONS
 from .int8 import Int8Linear, has_int8
-
-Model = TypeVar("Model", bound=nn.Module)
 
 _WORTH_INT8 = 2**17  # weights; in a smaller layer, converting the input costs more than int8 saves
 
@@ -40,7 +38,9 @@ def _quantize(model: Any, read: Callable[[str], Tensor | None] | None) -> None:
         model.has_int8_weights = True
 
 
-def with_precision(model: Model, precision: str, read: Callable[[str], Tensor | None] | None = None) -> Model:
+def with_precision[Model: nn.Module](
+    model: Model, precision: str, read: Callable[[str], Tensor | None] | None = None
+) -> Model:
     """Change a model in place, once it is on its device, for answering only.
 
     Args:

@@ -18,7 +18,6 @@ from ..metrics.open_ended import require_scorers
 from ..models.common.backbone import check_backbone, load_backbone
 from ..processing.pretrained_tokenizers import load_backbone_tokenizer
 from ..processing.token_vectors import open_token_vectors
-from ..utils.optional import require
 from .arguments import training_arguments
 from .schema import Recipe
 from .splits import load_questions_of
@@ -63,7 +62,6 @@ def check_recipe(recipe: Recipe, output: Path, *, model_exists: bool = True) -> 
         if arguments.device.type == "cpu":
             raise InputError("fp16 needs a GPU. Leave it off, in the recipe and in accelerate's mixed_precision.")
     if recipe.reads_word_vectors:
-        require("gensim", "vectors")
         check_word_vectors(str(recipe.word_vectors))
     if source := recipe.processor.get("token_vectors"):
         _check_token_vectors(source, recipe)

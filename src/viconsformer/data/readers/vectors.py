@@ -1,11 +1,12 @@
 """Pretrained word vectors: fastText, word2vec and PhoW2V files."""
 
-import struct
+import bz2
+import gzip
+import lzma
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
-from gzip import BadGzipFile
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,9 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.text import normalize, word_runs
-from ...utils.optional import require
+from .binary_vectors import FASTTEXT_MAGIC, fasttext_vectors, word2vec_vectors
 
-_FASTTEXT_MAGIC = struct.pack("<i", 793712314)
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def locate_word_vectors(source: str | Path) -> Path:
@@ -41,7 +42,7 @@ def _parse_line(number: int, line: str, width: int) -> tuple[str, np.ndarray]:
 
 
 def _text_vectors(lines: Iterable[str], wanted: set[str]) -> Iterable[tuple[str, Any]]:
-    """gensim would hold all two million words, and fails on one that has a space. This keeps the few wanted."""
+    """Parse only the few wanted of two million words. A word may have a space."""
     width, last_line = 0, None
     for number, line in enumerate(lines, start=1):
         if line.isspace():
@@ -63,18 +64,14 @@ def _text_vectors(lines: Iterable[str], wanted: set[str]) -> Iterable[tuple[str,
 def _read(path: Path, wanted: set[str]) -> Iterable[tuple[str, Any]]:
     if zipfile.is_zipfile(path):
         raise InputError(f"{path}: a zip file. Unpack it, and give the file inside.")
-    opener = require("smart_open", "vectors").open  # gensim's own way to read .gz and .bz2
+    opener = _OPENERS.get(path.suffix.lower(), open)
     with opener(path, "rb") as file:
-        is_fasttext = file.read(4) == _FASTTEXT_MAGIC
-    if is_fasttext:
-        table = require("gensim.models.fasttext", "vectors").load_facebook_vectors(str(path))
-        # A fastText model also builds vectors for words that it has not seen.
-        yield from ((word, table[word]) for word in wanted if "_" not in word or word in table.key_to_index)
-    elif ".bin" in path.suffixes:
-        table = require("gensim.models", "vectors").KeyedVectors.load_word2vec_format(str(path), binary=True)
-        yield from zip(table.index_to_key, table.vectors, strict=True)
+        is_fasttext = file.read(len(FASTTEXT_MAGIC)) == FASTTEXT_MAGIC
+    if is_fasttext or ".bin" in path.suffixes:
+        with opener(path, "rb") as file:
+            yield from fasttext_vectors(file, wanted) if is_fasttext else word2vec_vectors(file)
     else:
-        with opener(path, encoding="utf-8-sig", newline="\n") as file:
+        with opener(path, "rt", encoding="utf-8-sig", newline="\n") as file:
             yield from _text_vectors(file, wanted)
 
 
@@ -87,7 +84,9 @@ def _wanted_vectors(path: Path, wanted: set[str]) -> dict[str, np.ndarray]:
                 vectors[key] = np.array(vector, dtype=np.float32)
     except InputError:
         raise
-    except (ValueError, EOFError, AssertionError, struct.error, zlib.error, BadGzipFile) as error:
+    except NotImplementedError as error:
+        raise InputError(f"{path}: {error}. Give the model's .bin or .vec file.") from error
+    except (ValueError, EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError) as error:
         raise InputError(f"{path}: not a whole file of word vectors ({error}). Download it again.") from error
     return vectors
 

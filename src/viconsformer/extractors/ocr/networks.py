@@ -15,7 +15,7 @@ from ...core.errors import InputError
 
 WEIGHTS = Path(__file__).parent / "weights"
 
-_REMEDY = "Run: pip install --force-reinstall --no-deps rapidocr==3.10.0"
+_REMEDY = "Run: pip install --force-reinstall --no-deps rapidocr==3.10.1"
 _CUDA = "CUDAExecutionProvider"
 
 # The few fields of ONNX's format that we edit; protobuf keeps the rest as they are. `onnx` itself is slow to import.

@@ -8,14 +8,12 @@ from copy import copy
 from functools import wraps
 from inspect import signature
 from math import log
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 
 from .outputs import ClassificationOutput
-
-Forward = TypeVar("Forward", bound=Callable[..., ClassificationOutput])
 
 
 def build_peers(model: Any) -> nn.ModuleList:
@@ -43,7 +41,7 @@ def _averaged(outputs: list[Any]) -> ClassificationOutput:
     )
 
 
-def ensembled(forward: Forward) -> Forward:
+def ensembled[Forward: Callable[..., ClassificationOutput]](forward: Forward) -> Forward:
     """Make one model's `forward` run for each member of its ensemble, and return their mean."""
     _, *names = signature(forward).parameters
 
