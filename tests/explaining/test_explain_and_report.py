@@ -1,5 +1,6 @@
 import json
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from PIL import Image
 from tiny_backbones import ENCODERS, pat_on
 
 from viconsformer import Regions, Scene, pipeline
+from viconsformer.core.answer import Answer
 from viconsformer.core.text import ACCENTED_LETTERS
 from viconsformer.explaining.drawing import Explanation
 from viconsformer.explaining.findings import examine, group_words
@@ -75,7 +77,7 @@ def test_pat_shows_its_weights_on_patches_after_those_on_regions(backbone, objec
 @pytest.mark.parametrize(("rotation", "mirrored"), [(0, False), (90, False), (180, False), (270, True)])
 def test_constituents_are_drawn_where_a_turned_picture_shows_them(rotation, mirrored):
     scene = Scene(["Mai"], [[20, 10, 60, 40]], width=200, height=100, rotation=rotation, mirrored=mirrored)
-    found = examine(*tiny_viconsformer(), "gì", scene)
+    found = replace(examine(*tiny_viconsformer(), "gì", scene), answer=Answer("", 0))
     assert Explanation(Image.new("RGB", (200, 100)), found).outlined().getbbox() == pytest.approx(
         (20, 10, 61, 41), abs=1
     )

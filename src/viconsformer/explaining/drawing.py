@@ -61,8 +61,13 @@ class Explanation:
                 pen.rectangle(
                     pixels(region), f"{COLOURS[1]}{round(130 * weight / heaviest):02x}", COLOURS[1], width // 2
                 )
-        for box in self.findings.answer.boxes:
-            pen.rectangle([edge * picture.width / self.photo.width for edge in box], None, _ANSWER_COLOUR, width)
+        scale = picture.width / self.photo.width
+        answer_boxes = [[edge * scale for edge in box] for box in self.findings.answer.boxes]
+        # A white rim keeps the outline visible on a red sign, and among the tinted boxes.
+        for x0, y0, x1, y1 in answer_boxes:
+            pen.rectangle([x0 - width, y0 - width, x1 + width, y1 + width], None, "white", 2 * width)
+        for edges in answer_boxes:
+            pen.rectangle(edges, None, _ANSWER_COLOUR, width)
         return picture
 
     def _draw_matrix(self, axes: Any, name: str) -> None:
