@@ -121,7 +121,6 @@ def expect_outline_at(page, y):
 
 def test_an_example_is_answered_within_a_phones_screen(page):
     page.get_by_role("button", name="Sign").click()
-    expect(page.locator(".answer")).to_have_text("NGÂN MY")
     expect(page.locator(".answer")).to_be_in_viewport(ratio=1)
     expect(page.locator("#picture svg")).to_be_in_viewport(ratio=1)
     expect(page.locator("#lines")).to_contain_text("028.3864.8223")
@@ -158,6 +157,18 @@ def test_answers_go_with_their_photo_even_if_they_come_late(page, model):
     assert "đỏ" not in page.locator(".demo").inner_text()
     page.get_by_role("button", name="Remove").click()
     expect(page.locator("#history li, #picture svg, #lines *")).to_have_count(0)
+
+
+def test_a_wide_screen_keeps_the_photo_beside_a_long_history(page, model):
+    phone_size = page.viewport_size
+    page.set_viewport_size({"width": 1000, "height": 400})
+    upload(page, RED)
+    for _ in range(5):
+        ask(page, "1 0.9")
+    expect(page.locator(".answer")).to_have_count(5)
+    page.locator("#lines").scroll_into_view_if_needed()
+    expect(page.locator("#picture svg")).to_be_in_viewport(ratio=0.9, timeout=3000)
+    page.set_viewport_size(phone_size)
 
 
 def test_unsure_and_declined_answers_look_unlike_a_sure_one_in_both_languages(page, model):

@@ -25,6 +25,11 @@ logger = get_logger(__name__)
 _USERS_AT_ONCE = 8
 _KEEP_UPLOADS = 3600  # seconds
 _MAX_UPLOAD_BYTES = 100_000_000
+# A phone has no width to spare, and nothing can be sticky inside a frame that clips or scrolls.
+_FRAME_CSS = """
+.gradio-container .app { padding: 0 !important }
+.gradio-container, .gradio-container :has(.demo) { overflow: visible !important }
+"""
 
 
 def _asset(name: str) -> str:
@@ -93,7 +98,7 @@ def serve(
             server_port=port,
             share=False,
             theme=theme,
-            css=".gradio-container .app { padding: 0 !important }",  # a phone has no width to spare
+            css=_FRAME_CSS,
             max_file_size=_MAX_UPLOAD_BYTES,
             ssr_mode=False,
             footer_links=[],
