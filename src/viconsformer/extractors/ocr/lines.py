@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import compress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -19,7 +19,6 @@ from .recogniser import LOOSE_CUT, MAGNIFYING_CUT, TIGHT_CUT, Cut, Reading, Reco
 from .stacks import columns_of
 from .strips import Strip, joined
 
-Item = TypeVar("Item")
 
 _FEWEST_PIXELS, _MOST_PIXELS = 450_000, 1_200_000  # of the first look
 _DISTANT_PIXELS = 110_000  # of the look at huge or widely spaced letters
@@ -90,7 +89,7 @@ class LineReader:
         self._detector = Detector(device, threads)
         self._recogniser = Recogniser(device, language, name)
 
-    def _each(self, read: Callable[[Item], Reading], items: Iterable[Item]) -> list[Reading]:
+    def _each[Item](self, read: Callable[[Item], Reading], items: Iterable[Item]) -> list[Reading]:
         # A line is too small to share between cores, and batches would waste time on padding.
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(read, items))
