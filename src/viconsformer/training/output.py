@@ -22,7 +22,8 @@ BEFORE_TRAINING = "dev-before-training"
 _SCORED_SPLITS = (BEFORE_TRAINING, "dev", "test")
 # torch, safetensors and tokenizers each report a failed write as an error of their own.
 _FAILED_WRITE = re.compile(
-    r"No space left|File too large|quota exceeded|unexpected pos|file write failed|iostream error|Error while serializing"
+    r"No space left|File too large|quota exceeded"
+    r"|unexpected pos|file write failed|iostream error|Error while serializing"
 )
 
 

@@ -19,7 +19,6 @@ from .recogniser import LOOSE_CUT, MAGNIFYING_CUT, TIGHT_CUT, Cut, Reading, Reco
 from .stacks import columns_of
 from .strips import Strip, joined
 
-
 _FEWEST_PIXELS, _MOST_PIXELS = 450_000, 1_200_000  # of the first look
 _DISTANT_PIXELS = 110_000  # of the look at huge or widely spaced letters
 # A page, such as a receipt or a menu, is full of text, or has many lines of which most are easy.
