@@ -1,15 +1,17 @@
 import json
 import shutil
+import sys
 
 import pytest
 import torch
-from commands import with_options
+from commands import stop, with_options
 from helpers import read_json, run_python, write_json
 from safetensors.torch import load_file
 
 from viconsformer.cli import main
 from viconsformer.core.answer import Answer
 from viconsformer.inference.checkpoints import load_checkpoint
+from viconsformer.training.examples import EpochExamples
 from viconsformer.training.trainer import VQATrainer
 from viconsformer.utils.ownership import mark_as_ours
 
@@ -57,6 +59,14 @@ def test_a_checkpoint_can_be_fine_tuned(cli, trained, data_folder, tmp_path):
     recipe, model = trained
     cli("train", recipe, "--data", data_folder, "--model", model, "--output", tmp_path, *SHORT, "--learning_rate", 1e-7)
     torch.testing.assert_close(weights(tmp_path), weights(model), atol=1e-5, rtol=0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only there")
+def test_workers_that_are_asked_for_are_forked_and_change_no_update(cli, trained, data_folder, tmp_path, monkeypatch):
+    recipe, model = trained
+    monkeypatch.setattr(EpochExamples, "__reduce_ex__", stop)  # any other start method pickles the examples
+    cli(*command(recipe, data_folder, tmp_path, "--dataloader_num_workers", 1))
+    torch.testing.assert_close(weights(tmp_path), weights(model), atol=0, rtol=0)
 
 
 def test_vocabularies_come_from_the_training_split_alone(cli, data_folder, tmp_path):

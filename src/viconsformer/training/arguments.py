@@ -74,7 +74,14 @@ def _join_processes(stated: Mapping[str, Any]) -> PartialState:
 
 def _loader_defaults(recipe: Recipe, device: torch.device) -> dict[str, Any]:
     """On a GPU, workers prepare the next batches during a step. `EpochExamples` gives the same ones either way."""
-    if "dataloader_num_workers" in recipe.training or device.type != "cuda" or sys.platform != "linux":
+    if sys.platform != "linux":
+        return {}
+    # Forked workers start at once, and inherit the scenes that are encoded already. By Python's default method, they
+    # would import torch and unpickle the data in every epoch.
+    forked = {"dataloader_multiprocessing_context": "fork"}
+    if "dataloader_num_workers" in recipe.training:
+        return forked if recipe.training["dataloader_num_workers"] else {}
+    if device.type != "cuda":
         return {}
     if recipe.processor.get("token_vectors"):  # an encoder's vectors would be forgotten with each epoch's workers
         return {}
@@ -83,8 +90,7 @@ def _loader_defaults(recipe: Recipe, device: torch.device) -> dict[str, Any]:
     workers = min(_MOST_WORKERS, usable_cores() - 1, shared_memory // local_world_size() // _SHARED_BYTES_OF_A_WORKER)
     if not workers:
         return {}
-    # Forked workers start at once, and inherit the scenes that are encoded already.
-    return {"dataloader_num_workers": workers, "dataloader_multiprocessing_context": "fork"}
+    return forked | {"dataloader_num_workers": workers}
 
 
 def _check_gpu_count(device: torch.device, processes: int) -> None:
