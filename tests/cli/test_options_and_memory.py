@@ -12,7 +12,7 @@ from viconsformer.training import run
 @pytest.mark.parametrize(
     "words",
     [
-        "train quickstart --output a --data A --data B",
+        "train quickstart --output a --images A --images B",
         "compare pat-1 --output a --output=b",
         "predict q.json --output a.json --model A --model B",
         "score a.json q.json --split dev --split test",

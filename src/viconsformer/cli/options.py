@@ -47,7 +47,9 @@ def typed_overrides(arguments: Namespace) -> list[tuple[str, Any]]:
             options.append([])
         options[-1].append(word)
     fields: list[tuple[str, Any]] = [field for words in options for field in parse_overrides(words).items()]
-    for name in ("data", "images", "scenes"):
+    if data := arguments.data:
+        fields.append(("data", data[0]) if len(data) == 1 else ("data_sets", data))
+    for name in ("images", "scenes"):
         if value := getattr(arguments, name):
             fields.append((name, value))
     return fields

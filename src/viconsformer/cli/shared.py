@@ -136,7 +136,9 @@ def questions_to_score(arguments: Namespace) -> list[Question]:
 
 def add_data_arguments(parser: ArgumentParser) -> None:
     """Add the options that name a recipe's data to `parser`."""
-    parser.add_argument("--data", metavar="DIR", help="a folder, a question file or a Hub data set")
+    parser.add_argument(
+        "--data", nargs="+", metavar="DIR", help="a folder, a question file or a Hub data set; or several"
+    )
     parser.add_argument("--scenes", nargs="+", metavar="FILE", help="scenes files or stores, if they are not in --data")
     parser.add_argument("--images", metavar="DIR", help="a folder or zip file of pictures, for what --scenes lacks")
 

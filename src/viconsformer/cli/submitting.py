@@ -25,11 +25,13 @@ class RunSubmission:
         recipe: the run's.
         path: the file, in the run's folder.
         sample: the leaderboard's sample file, if it was given.
+        store: where the run keeps the scenes that it extracts.
     """
 
     recipe: Recipe
     path: Path
     sample: Path | None
+    store: Path
 
     def write(self) -> None:
         """Answer the test split with the saved model. Every process has to call this."""
@@ -47,7 +49,7 @@ class RunSubmission:
             model=run,
             scenes=scenes,
             images=recipe.images,
-            store=run / STORE_NAME,
+            store=self.store,
             submission=self.sample or True,
             batch_size=recipe.max_device_batch_size,
             fast=recipe.fast,
@@ -58,7 +60,7 @@ class RunSubmission:
         words = ["viconsformer", "predict", self.recipe.data, "--split", "test", "--model", run]
         words += ["--scenes", *scenes] if scenes else []
         words += ["--images", self.recipe.images] if self.recipe.images else []
-        words += ["--store", run / STORE_NAME, "--output", self.path, "--submission"]
+        words += ["--store", self.store, "--output", self.path, "--submission"]
         return shlex.join(map(str, [*words, self.sample] if self.sample else words))
 
 
@@ -75,6 +77,9 @@ def plan_submission(recipe: Recipe, output: Path, asked: bool | str) -> RunSubmi
     """
     if not (asked or recipe.score_test):
         return None
+    store = output / STORE_NAME
+    if mixture := recipe.mixture:  # the first data set is the leaderboard's
+        recipe, store = recipe.on(mixture[0]), mixture[0].store_beside(store)
     root = locate(recipe.data) if recipe.data and recipe.objective == "answering" else None
     test_file = find_splits(root).get("test") if root and not is_single_file(root) else None
     if test_file is None:
@@ -102,4 +107,4 @@ def plan_submission(recipe: Recipe, output: Path, asked: bool | str) -> RunSubmi
         return None
     kind = "has no answers, so it is not scored" if is_hidden else "is scored"
     logger.info(f"{test_file.name} {kind}. After training, its {len(questions)} questions are answered into {path}.")
-    return RunSubmission(recipe, path, sample)
+    return RunSubmission(recipe, path, sample, store)

@@ -21,7 +21,15 @@ from ..training.splits import load_questions_of
 from .study import Row, Study
 
 # The fields that decide which questions each split has.
-_QUESTION_FIELDS = ("data", "made_up_scenes", "made_up_objects", "decline_types", "dev_share", "dev_by_picture")
+_QUESTION_FIELDS = (
+    "data",
+    "data_sets",
+    "made_up_scenes",
+    "made_up_objects",
+    "decline_types",
+    "dev_share",
+    "dev_by_picture",
+)
 
 
 class Run(NamedTuple):
@@ -118,7 +126,8 @@ class StudyData:
         Returns:
             A hash of its questions, of the scenes files that it names, and of the weights and vectors it starts from.
         """
-        scenes = [content_digest(Path(source)) for source in run.recipe.scenes if Path(source).is_file()]
+        sources = [source for each in [run.recipe, *run.recipe.mixture] for source in each.scenes]
+        scenes = [content_digest(Path(source)) for source in sources if Path(source).is_file()]
         digests = {"questions": digest(sorted(self.splits(run.recipe).items())), "scenes": digest(scenes)}
         return digests if run.follows_pretraining else digests | starting_point_digests(run.recipe)
 

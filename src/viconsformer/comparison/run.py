@@ -56,7 +56,7 @@ def compare(source: str, output: Path, overrides: Overrides, seeds: list[int], s
     split = split or ("test" if splits.get("test") else "dev")
     questions = splits.get(split)
     if not questions:
-        raise InputError(f"{recipe.data}: no {split} questions with answers. Give --split dev.")
+        raise InputError(f"{recipe.data or source}: no {split} questions with answers. Give --split dev.")
 
     scores, plans = {}, {}
     for row in study.rows:

@@ -194,7 +194,8 @@ def score_questions(
         answers: one for each question.
         questions: with their references and types.
         aggregate: as for `score`.
-        open_ended: whether to add BLEU, ROUGE-L and CIDEr, under that key.
+        open_ended: whether to add BLEU, ROUGE-L and CIDEr, under that key. A whole sentence repeats much of its
+            question, so `echo` then has the same scores of the questions themselves, as a floor.
 
     Returns:
         What `score` does.
@@ -205,6 +206,7 @@ def score_questions(
         fair_answers = [fair_form(answer) for answer in answers]
         fair_references = [[fair_form(reference) for reference in each] for each in references]
         report["open_ended"] = open_ended_scores(fair_answers, fair_references)
+        report["echo"] = open_ended_scores([fair_form(question.question) for question in questions], fair_references)
     return report
 
 
@@ -234,6 +236,10 @@ def _columns(row: dict[str, Any]) -> dict[str, float]:
     return columns | {"  ANLS": row["anls"]}  # as wide as 100.00
 
 
+def _in_one_line(scores: dict[str, float]) -> str:
+    return "  ".join(f"{name} {value:.2f}" for name, value in scores.items())
+
+
 def format_scores(report: dict[str, Any]) -> str:
     """Return a `report` of `score` or `score_questions` as a table for the terminal."""
     rows = [("all", report), *report["by_type"].items()]
@@ -243,5 +249,9 @@ def format_scores(report: dict[str, Any]) -> str:
         cells = [f"{value:{len(heading)}.2f}" for heading, value in _columns(row).items()]
         lines.append("  ".join([f"{name:{width}}", f"{row['questions']:9d}", *cells]))
     if "open_ended" in report:
-        lines.append("  ".join(f"{name} {value:.2f}" for name, value in report["open_ended"].items()))
+        lines.append(_in_one_line(report["open_ended"]))
+    if "echo" in report:
+        lines.append(f"Repeating the question would score:\n{_in_one_line(report['echo'])}")
+    for name, own in report.get("by_data_set", {}).items():
+        lines.append(f"\n{name} alone\n{format_scores(own)}")
     return "\n".join(lines)

@@ -66,7 +66,7 @@ def write_card(output: Path, trainer: VQATrainer, recipe: Recipe, scores: Mappin
     model, processor = trainer.model, trainer.processing_class
     card = model.card(processor)
     card.base_model = recipe.model or recipe.backbone
-    card.data = recipe.data
+    card.data = recipe.data or " + ".join(data_set.name for data_set in recipe.mixture) or None
     card.token_vectors = getattr(processor, "token_vectors", None)
     card.word_vectors = recipe.word_vectors if recipe.reads_word_vectors else None
     card.settings = _model_settings(model, recipe) | _training_settings(trainer, recipe)

@@ -46,7 +46,8 @@ def check_recipe(recipe: Recipe, output: Path, *, model_exists: bool = True) -> 
         output: where it would be saved.
         model_exists: false if `recipe.model` is the output of a run that comes first.
     """
-    _check_scenes_exist(recipe)
+    for each in [recipe, *map(recipe.on, recipe.mixture)]:
+        _check_scenes_exist(each)
     if recipe.trim_vocabulary and not recipe.backbone:
         raise InputError("trim_vocabulary trims a pretrained backbone's. Give --backbone, or turn it off.")
     if recipe.open_ended:

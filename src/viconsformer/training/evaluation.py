@@ -10,6 +10,7 @@ from ..core.errors import InputError
 from ..core.question import Question
 from ..core.scene import Scene
 from ..core.scene_set import SceneSet
+from ..data.mixing import set_name_of
 from ..inference.calibration import fit_calibration
 from ..inference.choosing import apply_thresholds
 from ..metrics import score_questions
@@ -61,6 +62,37 @@ def evaluation_metrics(
         scores; in percent.
     """
     return flat_scores(score_questions(answers, questions, aggregate, open_ended))
+
+
+def scores_by_data_set(
+    answers: Sequence[str], questions: Sequence[Question], aggregate: str, open_ended: bool
+) -> dict[str, dict[str, Any]]:
+    """Score each data set of a mixture by itself.
+
+    Args:
+        answers: one for each question.
+        questions: from `with_set_name`.
+        aggregate: as for `evaluation_metrics`.
+        open_ended: as for `evaluation_metrics`.
+
+    Returns:
+        The report of `score_questions` for each set, by its name.
+    """
+    rows: dict[str, list[int]] = {}
+    for row, question in enumerate(questions):
+        rows.setdefault(set_name_of(question), []).append(row)
+    return {
+        name: score_questions([answers[row] for row in own], [questions[row] for row in own], aggregate, open_ended)
+        for name, own in rows.items()
+    }
+
+
+def mixture_metrics(
+    answers: Sequence[str], questions: Sequence[Question], aggregate: str, open_ended: bool
+) -> dict[str, float]:
+    """Take the arguments of `scores_by_data_set`, and return its scores under names such as `menus/f1`."""
+    reports = scores_by_data_set(answers, questions, aggregate, open_ended)
+    return {f"{name}/{score}": value for name in reports for score, value in flat_scores(reports[name]).items()}
 
 
 def calibrate_scores(config: VQAConfig, answers: Sequence[Answer], questions: Sequence[Question]) -> list[Answer]:

@@ -13,6 +13,16 @@ from ..data.augmentation import Augmenter
 _BATCHES_SORTED_TOGETHER = 16
 
 
+def _draw(weights: Sequence[float], rng: Random) -> list[int]:
+    """The indices of one epoch's examples. Every epoch has as many, and a fraction takes another share in each."""
+    drawn = []
+    for weight in sorted(set(weights)):
+        indices = [index for index, own in enumerate(weights) if own == weight]
+        times, rest = divmod(max(1, round(weight * len(indices))), len(indices))
+        drawn += indices * times + rng.sample(indices, rest)
+    return drawn
+
+
 class EpochExamples(Dataset[dict[str, Any]]):
     """Shuffles and augments by seed, epoch and example alone, and is read in sequence.
 
@@ -27,6 +37,7 @@ class EpochExamples(Dataset[dict[str, Any]]):
         lengths: of each question's example. With them, examples of like length share a batch.
         augmenter: changes each example as it is read.
         pages: for each example, the index of the one page that it shows. By default it has them all.
+        weights: how many times each example is in an epoch, on average. By default, once.
     """
 
     def __init__(
@@ -38,6 +49,7 @@ class EpochExamples(Dataset[dict[str, Any]]):
         lengths: Sequence[int] | None = None,
         augmenter: Augmenter | None = None,
         pages: Sequence[int] | None = None,
+        weights: Sequence[float] | None = None,
     ) -> None:
         self.questions = questions
         self.scenes = scenes
@@ -46,6 +58,7 @@ class EpochExamples(Dataset[dict[str, Any]]):
         self.lengths = lengths
         self.augmenter = augmenter
         self.pages = pages
+        self.weights = weights
         self.set_epoch(0)
 
     def set_epoch(self, epoch: int) -> None:
@@ -55,7 +68,8 @@ class EpochExamples(Dataset[dict[str, Any]]):
             epoch: from 0.
         """
         rng = Random(f"{self.seed}/{epoch}")
-        order = rng.sample(range(len(self.questions)), len(self.questions))
+        drawn = range(len(self.questions)) if self.weights is None else _draw(self.weights, rng)
+        order = rng.sample(drawn, len(drawn))
         order += rng.choices(order, k=-len(order) % self.batch_size)
         self.epoch = epoch
         self.order = order if self.lengths is None else self._group_by_length(order, self.lengths, rng)
@@ -77,6 +91,8 @@ class EpochExamples(Dataset[dict[str, Any]]):
         index = self.order[position]
         question = self.questions[index]
         seed = f"{self.seed}/{self.epoch}/{index}"
+        if self.weights is not None:
+            seed += f"/{position}"  # so that the copies of an example are augmented differently
         if self.augmenter is None:
             scene, answer = self.scenes.find(*question.picture), question.answers[0]
         else:

@@ -31,6 +31,8 @@ _SUPERSEDES = {
     "training.eval_steps": ["training.eval_strategy"],
     "backbone": ["model", "word_vectors", "processor.token_vectors", *_T5_SIZES],
     "word_vectors": ["processor.token_vectors"],
+    "data": ["data_sets"],
+    "data_sets": ["data", "scenes", "images"],
 }
 
 
@@ -255,10 +257,20 @@ def _drop_unused(stated: dict[str, _Stated]) -> None:
 def _check_combination(recipe: Recipe) -> None:
     metric = recipe.training.get("metric_for_best_model", "f1").removeprefix("eval_")
     metrics = [*SCORE_NAMES, "loss"]
+    names = [data_set.name for data_set in recipe.mixture]
+    if names and (recipe.data or recipe.scenes or recipe.images):
+        raise InputError(
+            "with several data sets, each has its own data, scenes and images. Give them under `data_sets` in a "
+            "recipe file, as docs/training.md shows."
+        )
+    name, _, own_metric = metric.rpartition("/")
+    if name in names and own_metric != "loss":
+        metric = own_metric
     if metric not in metrics and not (recipe.open_ended and metric in OPEN_ENDED):
         raise InputError(
             f"metric_for_best_model is {metric!r}. Give one of: {', '.join(metrics)}; "
             f"or, with open_ended, one of: {', '.join(OPEN_ENDED)}."
+            + (f" For one data set's score, write {names[0]}/f1." if names else "")
         )
     if recipe.objective != "answering" and not (recipe.is_generative and recipe.objective in OBJECTIVES):
         raise InputError(

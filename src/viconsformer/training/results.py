@@ -11,7 +11,7 @@ from ..inference.checkpoints import load_checkpoint
 from ..metrics import score_questions
 from ..utils.files import write_json, write_text
 from .card import write_card
-from .evaluation import calibrate_scores
+from .evaluation import calibrate_scores, scores_by_data_set
 from .output import DRAFT_NAME, RECIPE_NAME, SCORES_NAME, answers_file, publish_draft
 from .resuming import RunPlace, finish_run, recipe_text
 from .schema import Recipe
@@ -45,7 +45,10 @@ def score_split(answers: list[Answer], questions: list[Question], recipe: Recipe
         The answers with their scores.
     """
     texts = [answer.text for answer in answers]
-    return SplitResult(questions, texts, score_questions(texts, questions, recipe.aggregate, recipe.open_ended))
+    scores = score_questions(texts, questions, recipe.aggregate, recipe.open_ended)
+    if recipe.data_sets:
+        scores["by_data_set"] = scores_by_data_set(texts, questions, recipe.aggregate, recipe.open_ended)
+    return SplitResult(questions, texts, scores)
 
 
 def _score_saved_model(folder: Path, trainer: VQATrainer, recipe: Recipe, splits: Splits) -> dict[str, SplitResult]:

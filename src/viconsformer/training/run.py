@@ -9,8 +9,10 @@ from transformers import EarlyStoppingCallback, Trainer, TrainingArguments, set_
 
 from ..core.errors import InputError, located
 from ..core.picture_names import picture_identities
+from ..core.question import Question
 from ..core.text import normalize
 from ..data.augmentation import Augmentation, Augmenter
+from ..data.mixing import set_name_of
 from ..data.progress import digest, scenes_digest
 from ..hub.uploading import upload
 from ..inference.calibration import UNCALIBRATED
@@ -141,6 +143,11 @@ def _check_splits(recipe: Recipe, splits: Splits, processor: VQAProcessor) -> No
         logger.info(f"The {len(labels)} training answers can match {reachable:.1%} of the dev questions at best.")
 
 
+def _weights_of(questions: list[Question], recipe: Recipe) -> list[float] | None:
+    weights = {data_set.name: data_set.weight for data_set in recipe.mixture}
+    return [weights[set_name_of(question)] for question in questions] if weights else None
+
+
 def _training_examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int) -> EpochExamples:
     questions, scenes = splits.train, splits.scenes
     augmentation = Augmentation(**recipe.augmentation)
@@ -148,7 +155,8 @@ def _training_examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, 
     lengths = None
     if recipe.group_by_length:
         lengths = [processor.length(question.question, scenes.find(*question.picture)) for question in questions]
-    return EpochExamples(questions, scenes, recipe.batch_size, seed, lengths, augmenter)
+    weights = _weights_of(questions, recipe)
+    return EpochExamples(questions, scenes, recipe.batch_size, seed, lengths, augmenter, weights=weights)
 
 
 def _pretraining_examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int) -> EpochExamples:
@@ -165,7 +173,13 @@ def _pretraining_examples(recipe: Recipe, splits: Splits, processor: VQAProcesso
     if not questions:
         raise InputError(f"{splits.scenes.name}: no training picture has text to pre-train on. Give other scenes.")
     return EpochExamples(
-        questions, splits.scenes, recipe.batch_size, seed, lengths if recipe.group_by_length else None, pages=pages
+        questions,
+        splits.scenes,
+        recipe.batch_size,
+        seed,
+        lengths if recipe.group_by_length else None,
+        pages=pages,
+        weights=_weights_of(questions, recipe),
     )
 
 

@@ -1,7 +1,7 @@
 """The fields of a recipe, with their types and ranges."""
 
 import inspect
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cached_property
 from types import NoneType, UnionType
@@ -15,6 +15,7 @@ from ..data.augmentation import Augmentation
 from ..models import ARCHITECTURES
 from ..models.common.backbone import saved_backbone_type, saved_model_type
 from ..models.common.generative import GenerativeVQAModel
+from .data_sets import DataSet, parse_data_sets
 from .yaml_files import DOTTED_THOUSANDS
 
 TEXT_CONFIG = "config.text_config."
@@ -41,6 +42,7 @@ class Recipe:
     data: str | None = None
     scenes: list[str] = field(default_factory=list)
     images: str | None = None
+    data_sets: list[Any] = field(default_factory=list)
     extract_regions: bool = False
     made_up_scenes: Annotated[int, _NON_NEGATIVE] = 0
     made_up_objects: bool = False
@@ -79,6 +81,15 @@ class Recipe:
     def reads_word_vectors(self) -> bool:
         """Whether `word_vectors` is used. A checkpoint has its own, and a generative model has subwords."""
         return self.word_vectors is not None and not (self.model or self.is_generative)
+
+    @property
+    def mixture(self) -> list[DataSet]:
+        """The entries of `data_sets`, checked and named. A recipe with plain `data` has none."""
+        return parse_data_sets(self.data_sets)
+
+    def on(self, data_set: DataSet) -> "Recipe":
+        """Return this recipe with one `data_set` of its mixture as its only data."""
+        return replace(self, data=data_set.data, scenes=data_set.scenes, images=data_set.images, data_sets=[])
 
 
 # The ranges of the fields that other classes declare, by exact name. Any other number must be 0 or more.
@@ -316,13 +327,13 @@ class Schema:
             return None
         if full_name.endswith("strategy") and value is False:
             return "no"  # which YAML reads as false
-        if kind == list[str] and isinstance(value, str):
+        if kind in (list[str], list[Any]) and isinstance(value, str):
             value = [value]
         if members - {NoneType} <= {int, float}:
             _check_number_is_clear(full_name, value, is_count=float not in members or full_name.endswith("_steps"))
             if get_origin(kind) is not Annotated:
                 kind = Annotated[kind, _RANGES.get(full_name.rpartition(".")[2], _NON_NEGATIVE)]
-        elif not (members <= _PLAIN_TYPES or kind == list[str] or get_origin(kind) is Literal):
+        elif not (members <= _PLAIN_TYPES or kind in (list[str], list[Any]) or get_origin(kind) is Literal):
             return value  # the class that takes it checks it
         try:
             return TypeAdapter(kind, config={"allow_inf_nan": False}).validate_python(value)

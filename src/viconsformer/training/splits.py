@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.errors import InputError, list_faults
+from ..core.errors import InputError, list_faults, located
 from ..core.needs import SceneNeeds
 from ..core.picture_names import Picture
 from ..core.question import Question
@@ -12,6 +12,7 @@ from ..core.scene import Scene
 from ..core.scene_set import SceneSet
 from ..data.finding import ADD_SCENES, find_scenes
 from ..data.gathering import Gathered
+from ..data.mixing import MixedScenes, with_set_name
 from ..data.readers.questions import check_wording, has_answers, read_question_file, require_answers
 from ..data.readers.sources import find_splits, is_single_file, locate
 from ..data.spelling import spell_like_pictures
@@ -128,6 +129,23 @@ def _without_unreadable(
     return splits | {"train": train}
 
 
+def _joined(splits_by_set: dict[str, dict[str, list[Question]]], recipe: Recipe) -> dict[str, list[Question]]:
+    joined: dict[str, list[Question]] = {}
+    for name, splits in splits_by_set.items():
+        for split, questions in splits.items():
+            joined.setdefault(split, []).extend(with_set_name(question, name) for question in questions)
+    return _with_declined_types(joined, recipe.decline_types)
+
+
+def _questions_by_set(recipe: Recipe) -> dict[str, dict[str, list[Question]]]:
+    splits_by_set = {}
+    for data_set in recipe.mixture:
+        with located(f"data set {data_set.name}"):
+            # A type need only be in one of the sets, so types are declined once they are joined.
+            splits_by_set[data_set.name] = load_questions_of(replace(recipe.on(data_set), decline_types=[]))
+    return splits_by_set
+
+
 def load_questions_of(recipe: Recipe) -> dict[str, list[Question]]:
     """Read a recipe's questions, without their scenes.
 
@@ -137,6 +155,8 @@ def load_questions_of(recipe: Recipe) -> dict[str, list[Question]]:
     Returns:
         The questions of `train`, `dev` and, if it has answers, `test`.
     """
+    if recipe.data_sets:
+        return _joined(_questions_by_set(recipe), recipe)
     if recipe.data is None:
         return _synthetic_data(recipe)[0]
     root = locate(recipe.data)
@@ -153,6 +173,30 @@ def load_questions_of(recipe: Recipe) -> dict[str, list[Question]]:
     return _with_declined_types(read, recipe.decline_types)
 
 
+def _with_scenes(
+    recipe: Recipe, splits: dict[str, list[Question]], spare_store: Path
+) -> tuple[dict[str, list[Question]], SceneSet]:
+    all_questions = [question for questions in splits.values() for question in questions]
+    for name, questions in splits.items():
+        check_wording(questions, name)
+    scenes, unreadable = _gather_scenes(recipe, str(recipe.data), all_questions, spare_store)
+    scenes.check_distinct(all_questions)
+    if unreadable:
+        splits = _without_unreadable(splits, unreadable)
+    return {name: spell_like_pictures(questions, scenes) for name, questions in splits.items()}, scenes
+
+
+def _mixed_data(recipe: Recipe, spare_store: Path) -> tuple[dict[str, list[Question]], SceneSet]:
+    splits_by_set, scenes_by_set = _questions_by_set(recipe), {}
+    _joined(splits_by_set, recipe)  # so that a wrong type is refused before any picture is read
+    for data_set in recipe.mixture:
+        name, store = data_set.name, data_set.store_beside(spare_store)
+        with located(f"data set {name}"):
+            splits_by_set[name], scenes_by_set[name] = _with_scenes(recipe.on(data_set), splits_by_set[name], store)
+        logger.info(f"{name}: {len(splits_by_set[name]['train'])} training questions, of weight {data_set.weight:g}.")
+    return _joined(splits_by_set, recipe), MixedScenes(scenes_by_set)
+
+
 def load_splits(recipe: Recipe, spare_store: Path) -> Splits:
     """Read all that a recipe trains and scores on.
 
@@ -163,16 +207,10 @@ def load_splits(recipe: Recipe, spare_store: Path) -> Splits:
     Returns:
         The splits and their scenes.
     """
-    if recipe.data is None:
+    if recipe.data_sets:
+        splits, scenes = _mixed_data(recipe, spare_store)
+    elif recipe.data is None:
         splits, scenes = _synthetic_data(recipe)
     else:
-        splits = load_questions_of(recipe)
-        all_questions = [question for questions in splits.values() for question in questions]
-        for name, questions in splits.items():
-            check_wording(questions, name)
-        scenes, unreadable = _gather_scenes(recipe, recipe.data, all_questions, spare_store)
-        scenes.check_distinct(all_questions)
-        if unreadable:
-            splits = _without_unreadable(splits, unreadable)
-        splits = {name: spell_like_pictures(questions, scenes) for name, questions in splits.items()}
+        splits, scenes = _with_scenes(recipe, load_questions_of(recipe), spare_store)
     return Splits(splits["train"], splits["dev"], splits.get("test", []), scenes)

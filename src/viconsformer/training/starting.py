@@ -7,6 +7,7 @@ from transformers import AutoConfig
 
 from ..core.needs import feature_size
 from ..core.text import normalize, syllables
+from ..data.mixing import MixedScenes, set_name_of
 from ..data.readers.vectors import load_word_vectors
 from ..inference.checkpoints import load_checkpoint
 from ..models import ARCHITECTURES
@@ -31,6 +32,7 @@ class _Survey:
     answers: list[str]
     texts: list[str] = field(default_factory=list)
     labels: set[str] = field(default_factory=set)
+    parts: set[str] = field(default_factory=set)
     extractors: dict[str, str] = field(default_factory=dict)
     scene_feature_size: int = 0
     region_feature_size: int = 0
@@ -46,6 +48,8 @@ def _survey(splits: Splits, use_grid: bool) -> _Survey:
     for picture in dict.fromkeys(question.picture for question in splits.train):
         for scene in splits.scenes.find(*picture).pages:
             regions = scene.grid if use_grid else scene.regions
+            contents = {"text": scene.texts, "regions": scene.regions, "grid": scene.grid}
+            found.parts.update(part for part, content in contents.items() if content)
             found.texts += scene.texts
             found.labels.update(regions.labels or ())
             found.extractors = scene.extractors | found.extractors
@@ -53,6 +57,23 @@ def _survey(splits: Splits, use_grid: bool) -> _Survey:
             found.region_feature_size = found.region_feature_size or feature_size(regions.features)
             found.patch_feature_size = found.patch_feature_size or feature_size(scene.grid.features)
             found.has_region_boxes = found.has_region_boxes or (regions.boxes is not None and len(regions) > 0)
+    return found
+
+
+def _survey_shared(splits: Splits, use_grid: bool) -> _Survey:
+    """Of several data sets, a model reads only the features that all of them have from one extractor."""
+    found = _survey(splits, use_grid)
+    if not isinstance(splits.scenes, MixedScenes):
+        return found
+    surveys = [
+        _survey(splits._replace(train=[each for each in splits.train if set_name_of(each) == name]), use_grid)
+        for name in splits.scenes.sets
+    ]
+    for part, size in (("text", "scene_feature_size"), ("grid" if use_grid else "regions", "region_feature_size")):
+        kinds = {(getattr(each, size), each.extractors.get(part)) for each in surveys if part in each.parts}
+        if getattr(found, size) and len(kinds) > 1:
+            logger.info(f"The features of {part} are left out, since the data sets do not all have the same kind.")
+            setattr(found, size, 0)
     return found
 
 
@@ -138,7 +159,7 @@ def start_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcessor]
         return _start_from_checkpoint(recipe.model, recipe, splits)
     model_class = ARCHITECTURES[recipe.architecture]
     defaults = model_class.config_class()
-    found = _survey(splits, recipe.config.get("use_grid", defaults.use_grid))
+    found = _survey_shared(splits, recipe.config.get("use_grid", defaults.use_grid))
     settings = {"processor_settings": recipe.processor, **_inferred_config(recipe, found, defaults)}
     if issubclass(model_class, GenerativeVQAModel):
         model, processor = _start_generative(model_class, recipe, found, settings)

@@ -15,12 +15,13 @@ from ..core.answer import Answer
 from ..core.errors import InputError
 from ..core.question import Question
 from ..core.scene_set import SceneSet
+from ..data.mixing import MixedScenes
 from ..inference.answering import answer_data_set
 from ..inference.calibration import UNCALIBRATED
 from ..models.common.backbone import T5_FAMILY
 from ..processing.collation import VQACollator
 from ..processing.padding import IGNORED
-from .evaluation import QuestionRows, as_questions, calibrate_scores, evaluation_metrics
+from .evaluation import QuestionRows, as_questions, calibrate_scores, evaluation_metrics, mixture_metrics
 from .micro_batches import count_micro_batches, split_rows
 from .schema import DEFAULT_DEVICE_BATCH_TOKENS
 
@@ -249,6 +250,8 @@ class VQATrainer(Trainer):
         questions = self._evaluation_questions(eval_dataset)
         answers = [answer.text for answer in self.answer(questions, min_score=0)]  # scores are not calibrated yet
         scores = evaluation_metrics(answers, questions, self.aggregate, self.open_ended)
+        if isinstance(self.scenes, MixedScenes):
+            scores |= mixture_metrics(answers, questions, self.aggregate, self.open_ended)
         scores = {"loss": self._evaluation_loss(questions)} | scores
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items()}
         if self.is_in_train:
