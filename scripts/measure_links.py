@@ -27,7 +27,8 @@ def links(model, processor, sentence):
     scene = Scene([" ".join(text for text, _ in syllables)], [[0.05, 0.45, 0.95, 0.55]])
     inputs = processor("Tên sách là gì?", scene, return_tensors="pt")
     with torch.inference_mode():
-        strengths = model(**inputs, output_constituents=True).constituent_scores[-1][0].diagonal(1).tolist()
+        last_block = model.fuse(**inputs).intermediates[-1]  # the module comes before the encoder, which need not run
+    strengths = last_block.constituents[0].diagonal(1).tolist()
     for (before, after), strength in zip(pairwise(inputs["scene_word_ids"][0].tolist()), strengths, strict=True):
         (first, first_word), (second, second_word) = syllables[before], syllables[after]
         # The first and last tokens have one neighbour, and give it everything whatever it is.
@@ -37,7 +38,8 @@ def links(model, processor, sentence):
 
 sentences = [line for line in arguments.sentences.read_text(encoding="utf-8").splitlines() if line.strip()]
 for name in arguments.models:
-    pair = load_checkpoint(name)
+    model, processor = load_checkpoint(name)
+    pair = model, processor.without_text_limit()
     strengths, inside = map(np.array, zip(*(each for text in sentences for each in links(*pair, text)), strict=True))
     within, between = strengths[inside], np.sort(strengths[~inside])
     area = np.mean([np.searchsorted(between, within, side) for side in ("left", "right")]) / len(between)

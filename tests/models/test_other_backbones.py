@@ -206,6 +206,17 @@ def test_pats_encoder_starts_as_stock_is_trained_and_is_saved_with_it(backbone, 
     assert answer(model, processor, "có gì " * 100, scenes()[0])[0].text
 
 
+def test_pat_on_an_encoder_knows_which_answers_the_question_says(backbone, tmp_path):
+    started = pat_on(backbone("xlm_roberta"), use_answer_words=True, ensemble_size=2)
+    model, processor = saved_and_loaded(*started, tmp_path)
+    inputs = processor("con mèo ở đâu", scenes()[0], return_tensors="pt")
+    says_all = model.answer_words.overlap(inputs["input_ids"])[0, :, 0]
+    assert [processor.answers[index] for index in says_all.nonzero()] == ["con mèo"]
+    before = model(**inputs).logits
+    model.answer_words.overlap_weights.bias.data[0] -= 5
+    assert (model(**inputs).logits - before).argmin() == says_all.argmax()
+
+
 def test_pat_on_an_encoder_gains_answers_and_keeps_what_it_learnt(backbone):
     model, processor = pat_on(backbone("bert"))
     grown, grown_processor = model.with_vocabulary_of(processor, ["màu ñ"], ["đỏ"])

@@ -33,9 +33,11 @@ class AnswerWords(nn.Module):
         share = (said * rarity).sum(dim=-1) / rarity.sum(dim=-1).clamp(min=1e-6)
         return torch.stack([share > 0.9999, share, share > 0], dim=-1)
 
-    def forward(self, fused: Tensor, question_ids: Tensor, words: nn.Embedding) -> Tensor:
-        """Return what to add to the (batch, answers) logits. The word vectors are as wide as `fused`."""
+    def forward(self, fused: Tensor, question_ids: Tensor, words: nn.Embedding | None) -> Tensor:
+        """Return what to add to the (batch, answers) logits. Any table of `words` is as wide as `fused`."""
+        overlap = self.overlap(question_ids).to(fused.dtype) @ self.overlap_weights(fused)[..., None]
+        if words is None:
+            return overlap.squeeze(-1)
         real = (self.word_ids > 0)[..., None]
         answers = (words(self.word_ids) * real).sum(dim=1) / real.sum(dim=1).clamp(min=1)
-        overlap = self.overlap(question_ids).to(fused.dtype) @ self.overlap_weights(fused)[..., None]
         return _SIMILARITY_WEIGHT * fused @ answers.T + overlap.squeeze(-1)

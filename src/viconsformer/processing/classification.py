@@ -141,7 +141,10 @@ class PATProcessor(VQAProcessor):
 
     def encode_answers(self) -> np.ndarray:
         """Return the (answers, longest) word ids of each answer, padded with 0."""
-        encoded = [[self._word_ids.get(word, 0) for word in syllables(answer)] for answer in self.answers]
+        if self.use_subwords:
+            encoded = [self._word_tokenizer.encode(answer) for answer in self.answers]
+        else:
+            encoded = [[self._word_ids.get(word, 0) for word in syllables(answer)] for answer in self.answers]
         return pad_to_longest([np.array(ids, dtype=np.int64) for ids in encoded])
 
     def _question_ids(self, question: str) -> list[int]:

@@ -122,8 +122,8 @@ def _start_classifier(model_class: Any, recipe: Recipe, found: _Survey, settings
     has_table = not (recipe.backbone or recipe.processor.get("token_vectors"))
     vectors = load_word_vectors(recipe.word_vectors, found.questions) if recipe.word_vectors and has_table else None
     has_other_width = vectors and len(next(iter(vectors.values()))) != settings.get("hidden_size")
-    if settings.get("use_answer_words") and (has_other_width or not has_table):
-        logger.info("use_answer_words is off: it needs a table of word vectors as wide as hidden_size.")
+    if settings.get("use_answer_words") and (has_other_width or recipe.processor.get("token_vectors")):
+        logger.info("use_answer_words is off: it needs a backbone, or a table of word vectors as wide as hidden_size.")
         settings = settings | {"use_answer_words": False}
     split = found.questions, found.answers, found.labels
     if recipe.backbone:

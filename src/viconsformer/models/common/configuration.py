@@ -200,7 +200,7 @@ class ClassificationConfig(VQAConfig):
         hidden_size: the model's width.
         longest_answer: in words.
         region_vocab_size: object labels, with one more for "unknown".
-        use_answer_words: also score answers by their words' vectors, and by how much of them the question says.
+        use_answer_words: also score answers by how much of them the question says, and by any table of word vectors.
         use_region_counts: tell each region how many share its label.
         vector_dropout: on the word vectors, the embedded regions and the fused vector.
         word_dropout: the probability, in training, that a word is read as unknown.
@@ -246,8 +246,11 @@ class ClassificationConfig(VQAConfig):
             raise InputError("use_region_counts counts labels. Turn it off, or give regions with labels.")
         if self.use_token_vectors and self.text_config is not None:
             raise InputError("token_vectors and a backbone both encode the question. Give one of them.")
-        if self.use_answer_words and not (self.has_word_table and self.word_vector_size == self.hidden_size):
-            raise InputError(f"use_answer_words needs a table of word vectors that is {self.hidden_size} wide.")
+        has_fitting_table = self.has_word_table and self.word_vector_size == self.hidden_size
+        if self.use_answer_words and not (has_fitting_table or self.text_config is not None):
+            raise InputError(
+                f"use_answer_words needs a backbone, or a table of word vectors that is {self.hidden_size} wide."
+            )
 
     @property
     def has_word_table(self) -> bool:
