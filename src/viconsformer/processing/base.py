@@ -234,9 +234,13 @@ class VQAProcessor(ProcessorMixin):
 
         def page_length(page: Scene) -> int:
             regions = sum(min(count, self.max_regions) for count in self._region_counts(page, needs))
-            return regions + (sum(map(len, page.texts)) // _LETTERS_IN_A_TOKEN if needs.text else 0)
+            return regions + (self.count_tokens(page.texts) if needs.text else 0)
 
-        return max(map(page_length, scene.pages)) + len(question) // _LETTERS_IN_A_TOKEN
+        return max(map(page_length, scene.pages)) + self.count_tokens([question])
+
+    def count_tokens(self, texts: Sequence[str]) -> int:
+        """Return about how many tokens `texts` take, without putting them in reading order."""
+        return sum(map(len, texts)) // _LETTERS_IN_A_TOKEN
 
     def check_question(self, question: str) -> None:
         """Raise an `InputError` if this processor cannot encode `question`."""

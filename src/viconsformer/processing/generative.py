@@ -77,6 +77,11 @@ class ViConsFormerProcessor(VQAProcessor):
         """The tokenizer, working one word at a time."""
         return WordTokenizer(self.tokenizer, self.lower_case)
 
+    def count_tokens(self, texts: Sequence[str]) -> int:
+        """Return how many subwords of `texts` are read. A misread word takes many more than its letters suggest."""
+        subwords = sum(len(self.word_tokenizer.encode_word(word)) for text in texts for word in text.split())
+        return min(subwords, self.max_scene_subwords)
+
     def words_cut(self, scene: Scene) -> int:
         """Return how many of the scene's last words are past `max_scene_subwords`."""
         word_ids = self.encode_scene(scene).word_ids

@@ -10,15 +10,15 @@ config:
   use_pointer: true
   text_config:
     num_hidden_layers: 4
-    dropout_rate: 0.0  # no example is seen more than twice
+    dropout_rate: 0.0  # no example is seen twice
 processor:
-  max_scene_subwords: 64
+  max_scene_subwords: 56
 training:
   learning_rate: 1e-3
   lr_scheduler_type: linear
   warmup_steps: 100
   weight_decay: 0.01
   adam_beta2: 0.98
-  num_train_epochs: 1.5
+  num_train_epochs: 1
   eval_strategy: "no"  # the rate falls to zero, so the last step is the best
-  save_steps: 200
+  save_steps: 100
