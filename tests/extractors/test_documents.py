@@ -13,10 +13,10 @@ from PIL import Image
 
 from viconsformer import InputError, Scene
 from viconsformer.extractors.documents import DocumentReader
-from viconsformer.extractors.memory import LRUCache
 from viconsformer.extractors.ocr import VietnameseOCR
 from viconsformer.extractors.pictures import MAX_PAGES, list_pages, open_picture
 from viconsformer.extractors.reader import DEFAULT_EXTRACTORS
+from viconsformer.utils.cache import LRUCache
 
 COLOURS = [RED, GREEN, BLUE]
 NEW_SUBFILE_TYPE, SUBFILE_TYPE, ORIENTATION = 254, 255, 274

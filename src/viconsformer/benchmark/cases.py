@@ -14,8 +14,9 @@ class Case(NamedTuple):
 
 
 CASES = {
-    "one-greedy": Case("viconsformer", batched=False),
     "one-drafts": Case("trained", batched=False),
+    "batch-drafts": Case("trained"),
+    "one-greedy": Case("viconsformer", batched=False),
     "one-beams": Case("viconsformer", batched=False, num_beams=4),
     "batch-greedy": Case("viconsformer"),
     "batch-beams": Case("viconsformer", num_beams=4),
@@ -24,24 +25,23 @@ CASES = {
     "pat-training": Case("pat", trains=True),
 }
 
+# The implementations that are timed alternately, with the same weights and in the same precision.
+STOCK = "stock"  # stock transformers, with each batch padded to its longest
+PADDED = "padded"  # the same, with the fixed lengths of the papers' authors
+OURS = "ours"  # the fast paths
+SIDES = (STOCK, PADDED, OURS)
 
-class Side(NamedTuple):
-    """One of the implementations that are timed alternately."""
-
-    name: str  # `baseline` pads to fixed lengths, `stock` to the batch's longest, and `ours` takes the fast paths
-    precision: str = "float32"
-
-
-BASELINE = Side("baseline")
+CPU_BATCH_SIZE, GPU_BATCH_SIZE = 8, 32
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The options of `viconsformer benchmark`."""
+    """The options of `viconsformer benchmark`. Without `precisions`, it takes all that suit the device."""
 
     cases: tuple[str, ...] = tuple(CASES)
+    precisions: tuple[str, ...] = ()
     rounds: int = 3
-    batch_size: int = 8
+    batch_size: int = CPU_BATCH_SIZE
     regions: int | None = None
     answer_tokens: int | None = None
     model: str = "starter"
@@ -50,3 +50,4 @@ class Settings:
     threads: int = 1
     tiny: bool = False
     memory: bool = True
+    padded: bool = True

@@ -47,7 +47,7 @@ def time_reading(openers: Sequence[Opener], rounds: int = 1, threads: int = 1) -
         threads: the cores that each side may use.
 
     Returns:
-        A row like those of `measuring.benchmark`. Its seconds are the mean for a picture.
+        A row like those of `measuring.benchmark`. It counts pictures, where they count questions.
     """
     sides: list[Callable[[Image.Image], object]] = [VietnameseOCR(threads=threads), stock_reader(threads)]
     for read in sides:  # warm up
@@ -63,16 +63,15 @@ def time_reading(openers: Sequence[Opener], rounds: int = 1, threads: int = 1) -
     ratios = [theirs / own for theirs, own in zip(stock, ours, strict=True)]
     return {
         "case": "reading",
-        "mode": "fastest",
         "precision": "int8",
         "ratio": median(ratios),
         "lowest_ratio": min(ratios),
         "highest_ratio": max(ratios),
-        "ratio_to_stock": median(ratios),
-        "seconds": median(ours),
-        "baseline_seconds": median(stock),
+        "ratio_to_padded": None,
+        "per_second": 1 / median(ours),
+        "stock_per_second": 1 / median(stock),
         "peak_mb": None,
-        "baseline_peak_mb": None,
+        "stock_peak_mb": None,
         "device": "cpu",
         "threads": threads,
     }

@@ -10,7 +10,6 @@ from torch import Tensor
 
 from ..core.errors import InputError
 from ..data.readers.questions import read_questions
-from ..data.readers.scenes import load_scenes
 from ..data.synthetic import make_data_set
 from ..inference.checkpoints import load_checkpoint
 from ..models import PATConfig, PATForVQA, ViConsFormerConfig, ViConsFormerForTextVQA
@@ -30,19 +29,22 @@ _VIT5_BASE = {"vocab_size": 36096, "d_model": 768, "d_ff": 3072, "num_layers": 1
 _TINY_T5 = {"vocab_size": 2000, "d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2}
 _TINY_PAT = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1}
 _REGION_FEATURES, _SCENE_FEATURES, _CLASSES = 2048, 256, 350
-_PAT_BATCH, _TRAINED_QUESTIONS = 64, 24
+_PAT_BATCH = 64
+_TRAINED_QUESTIONS, _TRAINED_BATCHES = 24, 6
 
 
-def save_random_model(name: str, tiny: bool, folder: Path) -> None:
+def save_random_model(name: str, tiny: bool, folder: Path, device: str = "cpu") -> None:
     """Save `pat` or `viconsformer`, as `name` says, in `folder`: at its paper's size, or `tiny` for a test."""
     torch.manual_seed(0)
-    if name == "pat":
-        sizes: dict[str, Any] = _TINY_PAT if tiny else {}
-        PATForVQA(PATConfig(num_labels=_CLASSES, **sizes)).save_pretrained(folder)
-    else:
-        features: dict[str, Any] = {"region_feature_size": _REGION_FEATURES, "scene_feature_size": _SCENE_FEATURES}
-        config = ViConsFormerConfig(text_config=_TINY_T5 if tiny else _VIT5_BASE, **features)
-        ViConsFormerForTextVQA(config).save_pretrained(folder)
+    with torch.device(device):  # a GPU draws the weights much sooner
+        if name == "pat":
+            sizes: dict[str, Any] = _TINY_PAT if tiny else {}
+            model: Any = PATForVQA(PATConfig(num_labels=_CLASSES, **sizes))
+        else:
+            features: dict[str, Any] = {"region_feature_size": _REGION_FEATURES, "scene_feature_size": _SCENE_FEATURES}
+            config = ViConsFormerConfig(text_config=_TINY_T5 if tiny else _VIT5_BASE, **features)
+            model = ViConsFormerForTextVQA(config)
+    model.save_pretrained(folder)
 
 
 def _dealt(lengths: Sequence[int], count: int, rng: Random) -> list[int]:
@@ -79,24 +81,32 @@ def _stacked(examples: list[Batch]) -> Batch:
     return {name: torch.from_numpy(values) for name, values in pad_examples(arrays, pad_token_id=0).items()}
 
 
-def _real_batches(settings: Settings) -> list[Batch]:
+def _real_batches(case: Case, settings: Settings) -> list[Batch]:
+    """Questions of like length share a batch, as in `predict`. That spares stock most of its padding too."""
     model, processor = load_checkpoint(settings.model)
     if not model.can_generate():
         raise InputError(f"{settings.model} picks its answers from a list. Give a --model that writes them.")
+    size = settings.batch_size if case.batched else 1
+    count = size * _TRAINED_BATCHES if case.batched else _TRAINED_QUESTIONS
+    if settings.tiny:
+        count = 2 * size
     if settings.data:
+        from ..data.readers.scenes import load_scenes  # it needs pyarrow, and `selftest` runs without that
+
         questions, scenes = read_questions(settings.data, "dev"), load_scenes(settings.data)
         pairs = [(each.question, scenes.find(each.image_id, each.file_name)) for each in questions]
     else:
-        questions, made_up = make_data_set(_TRAINED_QUESTIONS, seed=0)
+        questions, made_up = make_data_set(count, seed=0)
         pairs = [(each.question, made_up[each.image_id]) for each in questions]
-    chosen = Random(0).sample(pairs, min(len(pairs), _TRAINED_QUESTIONS))
-    return [dict(processor(*pair, return_tensors="pt")) for pair in chosen]
+    chosen = sorted(Random(0).sample(pairs, min(len(pairs), count)), key=lambda pair: processor.length(*pair))
+    batches = (zip(*chosen[start : start + size], strict=True) for start in range(0, len(chosen), size))
+    return [dict(processor(texts, of_texts, return_tensors="pt")) for texts, of_texts in batches]
 
 
 def make_batches(case: Case, settings: Settings) -> list[Batch]:
     """Return a case's batches, each padded to its longest. The mean length of `labels` is the tokens to generate."""
     if case.model == "trained":
-        return _real_batches(settings)
+        return _real_batches(case, settings)
     torch.manual_seed(0)
     is_pat, rng = case.model == "pat", Random(0)
     size = _PAT_BATCH if is_pat else settings.batch_size if case.batched else 1

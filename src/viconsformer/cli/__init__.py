@@ -24,6 +24,7 @@ from . import (
     read,
     report,
     score,
+    selftest,
     train,
 )
 from .memory import is_out_of_memory, out_of_memory_message
@@ -45,6 +46,7 @@ _COMMANDS = {
     "export": export,
     "compare": compare,
     "benchmark": benchmark,
+    "selftest": selftest,
 }
 
 

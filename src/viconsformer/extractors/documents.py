@@ -8,8 +8,9 @@ from PIL import Image
 
 from ..core.errors import InputError
 from ..core.scene import Scene
+from ..utils.cache import LRUCache, scene_bytes
 from ..utils.machine import usable_cores
-from .memory import LRUCache, content_key, read_once, scene_bytes
+from .memory import content_key, read_once
 from .pictures import PageOpener, PictureSource, list_pages, open_picture
 from .reader import SceneReader
 

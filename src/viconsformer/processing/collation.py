@@ -5,7 +5,7 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.scene_set import SceneSet
-from ..extractors.memory import LRUCache, read_once, scene_bytes
+from ..utils.cache import LRUCache, scene_bytes
 from .base import SceneLike, VQAProcessor
 
 Row = Mapping[str, Any]
@@ -61,6 +61,10 @@ class VQACollator:
         if self.scenes is not None:
             return [self.scenes.find(row["image_id"], row.get("file_name", "")) for row in rows]
         unread = [row for row in rows if row.get("scene") is None]
+        if not unread:
+            return [row["scene"] for row in rows]
+        from ..extractors.memory import read_once  # only pictures need Pillow
+
         if any(row.get("image") is None for row in unread):
             raise InputError("a row has no scene and no image. Add one of them, or give VQACollator the scenes.")
         read = iter(read_once([picture_of(row) for row in unread], self.processor.read, self._memory))

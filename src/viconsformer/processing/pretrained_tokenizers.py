@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers
 from transformers import AutoTokenizer, BartphoTokenizer, PhobertTokenizer
 from transformers.utils import cached_file
@@ -44,6 +43,8 @@ def _bpe(pieces: list[str], merges: list[tuple[str, str]], **options: Any) -> mo
 
 def _from_sentencepiece(path: Path, pieces: list[str] | None = None) -> Tokenizer:
     """`pieces` is the vocabulary, where that is only a part of the SentencePiece model's own."""
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
+
     proto = ModelProto.FromString(path.read_bytes())
     scores = {piece.piece: piece.score for piece in proto.pieces}
     pieces = pieces or list(scores)

@@ -6,6 +6,8 @@ from typing import Any
 
 from torch import Tensor
 
+DEFAULT_DEVICE_BATCH_TOKENS = 8192
+
 
 def count_micro_batches(batch: Mapping[str, Any], max_tokens: int) -> int:
     """Work out how many micro-batches a batch needs.

@@ -16,10 +16,10 @@ from ..models import ARCHITECTURES
 from ..models.common.backbone import saved_backbone_type, saved_model_type
 from ..models.common.generative import GenerativeVQAModel
 from .data_sets import DataSet, parse_data_sets
+from .micro_batches import DEFAULT_DEVICE_BATCH_TOKENS
 from .yaml_files import DOTTED_THOUSANDS
 
 TEXT_CONFIG = "config.text_config."
-DEFAULT_DEVICE_BATCH_TOKENS = 8192
 
 _FRACTION = Field(ge=0, le=1)
 _POSITIVE = Field(ge=1)

@@ -22,8 +22,7 @@ from ..models.common.backbone import T5_FAMILY
 from ..processing.collation import VQACollator
 from ..processing.padding import IGNORED
 from .evaluation import QuestionRows, as_questions, calibrate_scores, evaluation_metrics, mixture_metrics
-from .micro_batches import count_micro_batches, split_rows
-from .schema import DEFAULT_DEVICE_BATCH_TOKENS
+from .micro_batches import DEFAULT_DEVICE_BATCH_TOKENS, count_micro_batches, split_rows
 
 
 def backbone_type(config: PreTrainedConfig) -> str | None:

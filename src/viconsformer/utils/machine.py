@@ -9,7 +9,7 @@ _MEMORY_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory
 
 def usable_cores() -> int:
     """Return the cores that this process may keep busy."""
-    from loky import cpu_count
+    from joblib import cpu_count
 
     return max(1, cpu_count() // local_world_size())
 

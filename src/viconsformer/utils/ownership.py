@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-import xxhash
 from filelock import FileLock, Timeout
 
 from ..core.errors import InputError
@@ -21,6 +20,8 @@ _CHUNK_BYTES = 1 << 20
 
 
 def _content_hash(path: Path) -> str:
+    import xxhash  # `selftest` runs without it
+
     hasher = xxhash.xxh3_128()
     with path.open("rb") as file:
         while chunk := file.read(_CHUNK_BYTES):

@@ -1,0 +1,1 @@
+"""Checking that training and answering are right on the devices of this machine."""
