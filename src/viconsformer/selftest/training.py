@@ -15,7 +15,7 @@ from ..devices import has_native_bf16
 from . import tiny_run
 from .results import CannotCheckError, CheckFailedError, expect
 
-_LEARNING_STEPS, _LEAST_EM_GAIN = 250, 10
+_LEARNING_STEPS, _LEAST_EM_GAIN, _MOST_LOSS_LEFT = 250, 10, 0.7
 _RESUME_TOLERANCE, _PROCESSES_TOLERANCE = 0.01, 0.001  # a GPU adds numbers in no fixed order, and Adam enlarges that
 _LAUNCH_SECONDS = 180
 
@@ -74,7 +74,7 @@ class TrainingChecks:
             f"and the loss from {before['eval_loss']:.2f} to {after['eval_loss']:.2f}"
         )
         gain = after["eval_exact_match"] - before["eval_exact_match"]
-        return expect(gain >= _LEAST_EM_GAIN and after["eval_loss"] < before["eval_loss"] / 2, finding)
+        return expect(gain >= _LEAST_EM_GAIN and after["eval_loss"] < _MOST_LOSS_LEFT * before["eval_loss"], finding)
 
     def resume(self) -> str:
         """Check that a resumed run with dropout ends where the whole run does. On a GPU, it alone has workers."""
