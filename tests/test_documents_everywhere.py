@@ -94,7 +94,7 @@ def test_predict_check_and_report_see_every_page(cli, data, tmp_path, pages_read
     (tmp_path / "wrong.json").write_text(json.dumps({"1": "Mai", "2": "Mai"}))
     cli("report", tmp_path / "wrong.json", data / "train.csv", "--scenes", store, "--output", tmp_path / "r.html")
     report = (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert "Wrong words chosen: 2 of 2" in report and "b.tif, page 3" in report and "Liên hệ" in report
+    assert "wrong words</a><td>2<td>100%" in report and "b.tif, page 3" in report and "Liên hệ" in report
 
 
 def test_a_bad_document_is_named_and_the_rest_are_kept(cli, data, tmp_path, pages_read):

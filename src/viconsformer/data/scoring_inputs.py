@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..core.errors import InputError
 from ..core.question import Question
 from ..core.scene_set import SceneSet
 from ..utils.logging import get_logger
-from .readers.predictions import answers_to, read_predictions
+from .readers.predictions import answers_to, is_numbered_by_row, read_answer_file, read_predictions
+from .readers.tables import column_key
 from .spelling import spell_like_pictures, spell_like_predictions
 
 logger = get_logger(__name__)
@@ -33,3 +35,36 @@ def read_for_scoring(
         return answers, spell_like_predictions(questions, answers)
     scenes.check_distinct(questions)
     return answers, spell_like_pictures(questions, scenes)
+
+
+def read_confidences(path: Path, questions: Sequence[Question]) -> list[float] | None:
+    """Read the score that the model gave each answer.
+
+    Args:
+        path: a file of answers, none of which may be missing. A workbook from `predict` has the scores.
+        questions: those that were answered.
+
+    Returns:
+        A score from 0 to 1 for each question, or `None` if the file has no column or field named "score".
+    """
+    answers_to(questions, read_predictions(path), path)  # refuses a file that lacks some
+    file = read_answer_file(path)
+    places = {name: name for name in file.rows[0]} if file.layout == "records" else dict(enumerate(file.header))
+    place = next((place for place, name in places.items() if column_key(name) == "score"), None)
+    if place is None:
+        return None
+    rows = dict(zip(file.ids, file.rows, strict=True))
+    by_row = is_numbered_by_row(file.ids, questions)
+    confidences = []
+    for number, question in enumerate(questions):
+        key = str(number) if by_row else question.id
+        try:
+            confidence = float(str(rows[key][place]).replace(",", "."))  # a Vietnamese spreadsheet writes 0,5
+        except (LookupError, ValueError):
+            confidence = -1.0
+        if not 0 <= confidence <= 1:
+            raise InputError(
+                f"{path}: the score of {key!r} is not a number from 0 to 1. Mend it, or remove the scores."
+            )
+        confidences.append(confidence)
+    return confidences

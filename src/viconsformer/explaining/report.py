@@ -1,19 +1,25 @@
-"""A page that shows where a run's answers fail."""
+"""A page that shows where a run's answers fail, and whether the OCR or the model is the one to improve."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
+from ..core.geometry import Box
 from ..core.pages import index_of_page_with
 from ..core.picture_names import Picture
 from ..core.question import Question
+from ..core.scene import Scene
 from ..core.scene_set import SceneSet
-from ..metrics.errors import CAUSES, cause_of_error, words_of
+from ..data.readers.pictures import PictureFile
+from ..metrics.anls import levenshtein_similarity
+from ..metrics.coverage import accuracy_against_coverage
+from ..metrics.errors import OCR_CAUSES, Cause, bare_form, best_choice, cause_of_error, is_in_ocr, words_of
 from ..metrics.scores import QuestionScores
+from .illustrations import boxes_of_text, close_up, embed_pages
 
 _EXAMPLES = 20
 _PICTURES_CACHED = 20_000
@@ -21,12 +27,56 @@ _LENGTHS = {0: "0 (no answer)", 1: "1", 2: "2", 4: "3 to 4", 8: "5 to 8"}
 _LONGER = "9 or more"
 
 
+class Example(NamedTuple):
+    """One wrong answer, with the page of its picture that the report shows."""
+
+    question: Question
+    answer: str
+    page: int  # its index
+    is_document: bool
+    lines: list[str]
+    answer_boxes: list[Box]
+    reference_boxes: list[Box]
+
+    @property
+    def close_up(self) -> Box | None:
+        """The part of the picture to enlarge, if any."""
+        return close_up([*self.answer_boxes, *self.reference_boxes])
+
+
 def _length_group(question: Question) -> str:
     words = len(question.answers[0].split())
     return next((name for most, name in _LENGTHS.items() if words <= most), _LONGER)
 
 
-def analyse(answers: Sequence[str], questions: Sequence[Question], scenes: SceneSet, aggregate: str) -> dict[str, Any]:
+def _example(question: Question, answer: str, scene: Scene) -> Example:
+    words = words_of(scene)
+
+    def fit(reference: str) -> tuple[bool, float]:
+        return is_in_ocr([reference], words), levenshtein_similarity(bare_form(reference), bare_form(answer))
+
+    reference = max(filter(None, question.answers), key=fit, default="")
+    index = index_of_page_with(reference or answer, scene)
+    page = scene.pages[index]
+    is_answer_here = index_of_page_with(answer, scene) == index or is_in_ocr([answer], words_of(page))
+    return Example(
+        question,
+        answer,
+        page=index,
+        is_document=bool(scene.later_pages),
+        lines=[line.text for line in page.lines],
+        answer_boxes=boxes_of_text(answer, page) if is_answer_here else [],
+        reference_boxes=boxes_of_text(reference, page),
+    )
+
+
+def analyse(
+    answers: Sequence[str],
+    questions: Sequence[Question],
+    scenes: SceneSet,
+    aggregate: str,
+    confidences: Sequence[float] | None = None,
+) -> dict[str, Any]:
     """Score a run's answers, and sort its errors by cause.
 
     Args:
@@ -34,9 +84,12 @@ def analyse(answers: Sequence[str], questions: Sequence[Question], scenes: Scene
         questions: with their references.
         scenes: their pictures' text.
         aggregate: as for `score`.
+        confidences: the score of each answer, if the run kept them.
 
     Returns:
-        The `scores`, the same `by_length` of the reference, and for each cause its `counts` and some `examples`.
+        The `scores`, and the same `by_length` of the reference. The `counts` and some `examples` of each cause that
+        occurs, the most frequent first. The scores of `perfect_choosing`, or `None` if no picture has text. The
+        `coverage` at each threshold, or `None` without `confidences`.
     """
     pictures = dict.fromkeys(question.picture for question in questions)
     has_ocr = any(page.texts for picture in pictures for page in scenes.find(*picture).pages)
@@ -45,43 +98,45 @@ def analyse(answers: Sequence[str], questions: Sequence[Question], scenes: Scene
     def words_in(picture: Picture) -> set[str] | None:
         return words_of(scenes.find(*picture)) if has_ocr else None
 
-    errors: dict[str, list[tuple[Question, str]]] = {cause: [] for cause in CAUSES}
+    errors: dict[Cause, list[tuple[Question, str]]] = {}
+    best_choices = []
     for answer, question in zip(answers, questions, strict=True):
-        if cause := cause_of_error(answer, question.answers, words_in(question.picture)):
-            errors[cause].append((question, answer))
+        words = words_in(question.picture)
+        if cause := cause_of_error(answer, question.answers, words):
+            errors.setdefault(cause, []).append((question, answer))
+        best_choices.append(best_choice(answer, question.answers, words or set()) if cause else answer)
 
-    def example(question: Question, answer: str) -> dict[str, Any]:
-        scene = scenes.find(*question.picture)
-        index = index_of_page_with(question.answers[0], scene)
-        lines = [line.text for line in scene.pages[index].lines]
-        return {
-            "question": question,
-            "answer": answer,
-            "lines": lines,
-            "page": index + 1 if scene.later_pages else None,
-        }
+    counts, examples = {}, {}
+    for cause, found in sorted(errors.items(), key=lambda entry: -len(entry[1])):
+        sample = Random(0).sample(found, min(len(found), _EXAMPLES))
+        counts[cause] = len(found)
+        examples[cause] = [_example(question, answer, scenes.find(*question.picture)) for question, answer in sample]
 
-    scores = QuestionScores(answers, [question.answers for question in questions], aggregate)
+    references = [question.answers for question in questions]
+    scores = QuestionScores(answers, references, aggregate)
     return {
         "scores": scores.report([question.type for question in questions]),
         "by_length": scores.by_group([_length_group(question) for question in questions]),
-        "counts": {cause: len(found) for cause, found in errors.items()},
-        "examples": {
-            cause: [example(*each) for each in Random(0).sample(found, min(len(found), _EXAMPLES))]
-            for cause, found in errors.items()
-        },
+        "counts": counts,
+        "examples": examples,
+        "perfect_choosing": QuestionScores(best_choices, references, aggregate).report()["fair"] if has_ocr else None,
+        "coverage": None if confidences is None else accuracy_against_coverage(answers, confidences, references),
     }
 
 
-def report_page(title: str, analysis: dict[str, Any]) -> str:
+def report_page(title: str, analysis: dict[str, Any], files: Mapping[Picture, PictureFile] | None = None) -> str:
     """Lay out a report.
 
     Args:
         title: its heading.
         analysis: from `analyse`.
+        files: the file of each picture, to show it with its examples.
 
     Returns:
         An HTML page that loads nothing else, with all users' text escaped.
     """
+    pages = [(each.question.picture, each.page) for found in analysis["examples"].values() for each in found]
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-    return Environment(autoescape=True, undefined=StrictUndefined).from_string(template).render(analysis, title=title)
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    pictures = {} if files is None else embed_pages(pages, files)
+    return environment.from_string(template).render(analysis, title=title, pictures=pictures, ocr_causes=OCR_CAUSES)

@@ -1,20 +1,50 @@
-"""Why an answer is wrong."""
+"""Whether a wrong answer is the OCR's error or the model's, and the best answer that the OCR allows."""
 
+import re
 from collections.abc import Sequence
+from enum import Enum
 
 from ..core.scene import Scene
-from ..core.text import strip_accents, syllables
-from .scores import fair_form
+from ..core.text import normalize, strip_accents
+from .anls import levenshtein_similarity
+from .scores import fair_form, question_scores
 
-NOT_READ = "The answer is not in the OCR"
-MARKS = "Only the diacritics differ"
-CHOICE = "Wrong words chosen"
-CAUSES = (NOT_READ, MARKS, CHOICE)
+_PIECE = re.compile(r"\d+|[^\W\d]+|\S")
+_MOST_PIECES = 12  # in a part of a word; a date with its time has 11
+
+
+class Cause(Enum):
+    """Why an answer is wrong. Each value is the cause's name in the report."""
+
+    MISREAD_DIACRITICS = "The OCR misread diacritics"
+    MISREAD_SPACES = "The OCR misread spaces or punctuation"
+    MISREAD_LETTERS = "The OCR misread letters or digits"
+    NOT_READ = "The reference is not in the OCR's text"
+    DECLINED = "The model declined to answer"
+    NOT_DECLINED = "The model should have declined"
+    MISSPELT = "The model misspelt the answer"
+    WRONG_EXTENT = "The model gave too many or too few words"
+    WRONG_WORDS = "The model chose the wrong words"
+
+
+OCR_CAUSES = (Cause.MISREAD_DIACRITICS, Cause.MISREAD_SPACES, Cause.MISREAD_LETTERS, Cause.NOT_READ)
+
+
+def parts_of(word: str) -> set[str]:
+    """Return what a model can copy from `word`, in the fair form: "ĐT:0912" gives "đt", "0912" and "đt0912"."""
+    pieces = _PIECE.findall(normalize(word))
+    parts = {fair_form(word)}
+    if len(pieces) > 1:
+        for start in range(len(pieces)):
+            ends = range(start + 1, min(start + _MOST_PIECES, len(pieces)) + 1)
+            parts.update(fair_form("".join(pieces[start:end])) for end in ends)
+    return parts - {""}
 
 
 def words_of(scene: Scene) -> set[str]:
-    """Return the normalised syllables and punctuation marks of the text of `scene`, on all its pages."""
-    return set(syllables(" ".join(text for page in scene.pages for text in page.texts)))
+    """Return the words, and the parts of words, that a model can copy from any page of `scene`."""
+    words = {word for page in scene.pages for text in page.texts for word in text.split()}
+    return {part for word in words for part in parts_of(word)}
 
 
 def is_in_ocr(references: Sequence[str], words: set[str]) -> bool:
@@ -25,25 +55,72 @@ def is_in_ocr(references: Sequence[str], words: set[str]) -> bool:
         words: the picture's, from `words_of`.
 
     Returns:
-        Whether the picture has every word of some reference.
+        Whether the picture has every word of some reference, in any order.
     """
-    return any(all(part in words for part in syllables(reference) if part.isalnum()) for reference in references)
+    return any(words.issuperset(fair_form(reference).split()) for reference in references)
 
 
-def cause_of_error(prediction: str, references: Sequence[str], words: set[str] | None) -> str | None:
+def best_choice(prediction: str, references: Sequence[str], words: set[str]) -> str:
+    """Give the answer of a model that always chooses well, but cannot correct the OCR.
+
+    Args:
+        prediction: the real model's answer, which is kept if no choice beats it.
+        references: the right answers.
+        words: the picture's, from `words_of`.
+
+    Returns:
+        Those words of a reference that the picture has, for the reference with which they score best.
+    """
+    choices = [" ".join(word for word in fair_form(each).split() if word in words) for each in references]
+    choices.append(prediction)
+    scores = question_scores(choices, [references] * len(choices), "fair", "best")
+    return choices[scores.index(max(scores))]
+
+
+def bare_form(text: str) -> str:
+    """Return the letters and digits of `text`, without case, diacritics, spaces or punctuation."""
+    return "".join(filter(str.isalnum, strip_accents(normalize(text))))
+
+
+def _without_symbols(form: str) -> list[str]:
+    return [word for word in form.split() if bare_form(word)]
+
+
+def cause_of_error(prediction: str, references: Sequence[str], words: set[str] | None) -> Cause | None:
     """Tell why an answer is wrong, by the fair comparison.
 
     Args:
         prediction: the answer.
         references: the right answers.
-        words: from `words_of`, or `None` where no OCR was run.
+        words: from `words_of`, or `None` where no OCR was run. Then every error is the model's.
 
     Returns:
-        One of `CAUSES`, or `None` for a right answer.
+        The first cause that fits, or `None` for a right answer.
     """
-    given, expected = fair_form(prediction), list(map(fair_form, references))
-    if given in expected:
+    given = fair_form(prediction)
+    if given in map(fair_form, references):
         return None
-    if strip_accents(given) in map(strip_accents, expected):
-        return MARKS
-    return CHOICE if words is None or is_in_ocr(references, words) else NOT_READ
+    expected = [form for form in map(fair_form, references) if form]
+    if not expected:
+        return Cause.NOT_DECLINED
+
+    is_reachable = words is None or is_in_ocr(references, words)
+    chosen, wanted = _without_symbols(given), [_without_symbols(form) for form in expected]
+    if given and is_reachable and chosen in wanted:  # it took a bullet or a dash along
+        return Cause.WRONG_EXTENT
+
+    is_copied = words is not None and bool(given) and is_in_ocr([given], words)
+    has_right_letters = bool(given) and bare_form(given) in map(bare_form, expected)
+    if is_copied and has_right_letters:
+        differs_in_diacritics_alone = strip_accents(given) in map(strip_accents, expected)
+        return Cause.MISREAD_DIACRITICS if differs_in_diacritics_alone else Cause.MISREAD_SPACES
+    if not is_reachable:
+        is_close = any(levenshtein_similarity(given, form) for form in expected)
+        return Cause.MISREAD_LETTERS if is_copied and is_close else Cause.NOT_READ
+
+    if not given:
+        return Cause.DECLINED
+    if has_right_letters:
+        return Cause.MISSPELT
+    is_nested = chosen and any(set(chosen) < set(each) or set(chosen) > set(each) for each in wanted)
+    return Cause.WRONG_EXTENT if is_nested else Cause.WRONG_WORDS

@@ -1,5 +1,4 @@
 import runpy
-import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,7 +11,7 @@ from gradio_client import Client, handle_file
 from helpers import ROOT, tiny_pat, tiny_viconsformer
 from made_up_documents import BLUE, GREEN, RED, colour_of, document, encrypted_pdf
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from viconsformer import InputError, Regions, Scene, demo, pipeline, pipelines
 from viconsformer.core.answer import Answer
@@ -23,7 +22,6 @@ from viconsformer.extractors.documents import shared_reader
 from viconsformer.extractors.ocr import VietnameseOCR
 
 pytestmark = pytest.mark.slow
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 MARKUP = "<img/src=x/onerror=alert(1)>${1}{{1}}"
 TEXTS = {RED: ["đỏ một", "đỏ hai"], GREEN: ["lục một", "lục hai"], BLUE: [MARKUP, "lam hai"]}
 EXPIRED = {"fault": "expired", "detail": ""}
@@ -77,25 +75,20 @@ def server():
 
 
 @pytest.fixture(scope="module")
-def phone(server):
+def phone(server, new_phone):
     """One page for all the tests, since it is slow to load. It is Vietnamese, dark, and 390 px wide."""
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(
-            viewport={"width": 390, "height": 660}, has_touch=True, is_mobile=True, locale="vi-VN", color_scheme="dark"
-        )
-        faults = []
-        page.route(
-            lambda address: not address.startswith(server.local_url),
-            lambda route: faults.append(route.request.url) or route.abort(),
-        )
-        page.on("pageerror", lambda error: faults.append(error))
-        expect.set_options(timeout=30_000)
-        page.goto(server.local_url)
-        expect(page.get_by_role("heading", name="Hỏi về một bức ảnh")).to_be_visible()
-        yield page
-        assert faults == []  # no other host was called, and no script failed
+    page = new_phone()
+    faults = []
+    page.route(
+        lambda address: not address.startswith(server.local_url),
+        lambda route: faults.append(route.request.url) or route.abort(),
+    )
+    page.on("pageerror", lambda error: faults.append(error))
+    page.goto(server.local_url)
+    expect(page.get_by_role("heading", name="Hỏi về một bức ảnh")).to_be_visible()
+    yield page
+    page.close()
+    assert faults == []  # no other host was called, and no script failed
 
 
 @pytest.fixture

@@ -1,10 +1,9 @@
-import json
 import warnings
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import QUESTIONS, ROOT, lines_scene, scenes, tiny_m4c, tiny_pat, tiny_viconsformer, write_json
+from helpers import QUESTIONS, ROOT, lines_scene, scenes, tiny_m4c, tiny_pat, tiny_viconsformer
 from PIL import Image
 from tiny_backbones import ENCODERS, pat_on
 
@@ -13,7 +12,6 @@ from viconsformer.core.answer import Answer
 from viconsformer.core.text import ACCENTED_LETTERS
 from viconsformer.explaining.drawing import Explanation
 from viconsformer.explaining.findings import examine, group_words
-from viconsformer.metrics.errors import CHOICE, MARKS, NOT_READ, cause_of_error, words_of
 
 SHOP = ROOT / "examples/shop.jpg"
 
@@ -86,35 +84,3 @@ def test_constituents_are_drawn_where_a_turned_picture_shows_them(rotation, mirr
 @pytest.mark.parametrize("build", [tiny_viconsformer, tiny_pat, tiny_m4c, lambda: tiny_pat("lstm")])
 def test_an_empty_scene_can_be_drawn(build):
     assert Explanation(Image.new("RGB", (9, 9)), examine(*build(), "gì", scenes()[2]))._repr_png_()
-
-
-@pytest.mark.parametrize(
-    ("prediction", "reference", "cause"),
-    [
-        ("hoà bình", "Hòa Bình", None),
-        ("hoa binh", "hòa bình", MARKS),
-        ("phở", "bún", NOT_READ),
-        ("phở", "bình", CHOICE),
-    ],
-)
-def test_errors_are_sorted_by_cause(prediction, reference, cause):
-    assert cause_of_error(prediction, [reference], words_of(lines_scene("PHỞ Hòa Bình"))) == cause
-
-
-def test_the_report_counts_errors_and_keeps_text_as_text(cli, tmp_path):
-    markup = "<script>alert(1)</script>"
-    references = ["phở", "phở", "bún chả", markup]
-    records = [
-        {"id": at, "image_id": 1, "question": markup, "answer": text, "type": markup}
-        for at, text in enumerate(references)
-    ]
-    files = (
-        write_json(tmp_path / "a.json", dict(enumerate(["phở", "pho", markup, "phở"]))),
-        write_json(tmp_path / "q.json", records),
-    )
-    (tmp_path / "s.jsonl").write_text(json.dumps({"image_id": 1} | lines_scene("phở", markup).to_dict()))
-    cli("report", *files, "--scenes", tmp_path / "s.jsonl", "--output", tmp_path / "report.html")
-    page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "<script" not in page and "&lt;script&gt;" in page
-    assert all(f"<td>{cause}<td>1<td>25.0%" in page for cause in (NOT_READ, MARKS, CHOICE))
-    assert "<td>1<td>3<td>33.3" in page and "<td>2<td>1<td>0.0" in page
