@@ -1,3 +1,4 @@
+import io
 import os
 import pickle
 import shutil
@@ -13,6 +14,7 @@ from viconsformer import InputError, Scene, load_scenes
 from viconsformer.core.needs import SceneNeeds
 from viconsformer.core.question import Question
 from viconsformer.data.gathering import scenes_with_pictures
+from viconsformer.data.readers.feature_files import _read_dict
 from viconsformer.data.readers.pictures import list_pictures
 from viconsformer.data.store import FeatureStore
 from viconsformer.extractors.ocr import VietnameseOCR
@@ -137,6 +139,16 @@ def test_swintextspotter_and_vinvl_files_are_joined(cli, tmp_path):
     assert found[7].regions.boxes.tolist() == [pytest.approx([0.1, 0.1, 0.5, 0.5])]
     assert found[8].grid.features.shape == (49, 1024)
     assert found[8].extractors == {"text": "swintextspotter", "regions": "vinvl", "grid": "vinvl"}
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32", "float16", "bfloat16", "int64", "int32", "uint8", "bool"])
+def test_a_pickled_tensor_is_read_as_torch_reads_it(dtype):
+    whole = (9 * torch.rand(4, 6, generator=torch.Generator().manual_seed(0)) - 1).abs().to(getattr(torch, dtype))
+    views = [whole, whole.T, whole[1:, ::2], whole[2, 3], whole[:0], whole[1].expand(2, 6), whole.new_zeros(0, 4)]
+    file = io.BytesIO()
+    np.save(file, dict(enumerate(views)))
+    for found, view in zip(_read_dict(file.getvalue()).values(), views, strict=True):
+        assert np.shape(found) == view.shape and np.array_equal(found, view.float().numpy())
 
 
 class MakesAFolder:

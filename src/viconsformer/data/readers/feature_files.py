@@ -16,6 +16,7 @@ from ...core.scene import Regions, Scene
 from ...core.scene_set import join_scenes
 from ..extraction import unreadable_files_error
 from ..store import FeatureStore
+from .pickled_tensors import load_storage, rebuild_tensor
 from .pictures import fingerprint
 from .sources import is_clutter
 
@@ -30,31 +31,25 @@ _SAFE_NAMES = {
     ("numpy", "dtype"),
     ("_codecs", "encode"),
     ("collections", "OrderedDict"),
-    ("torch._utils", "_rebuild_tensor_v2"),
 }
-
-
-def _load_storage(content: bytes) -> Any:
-    """torch's own `_load_from_bytes` would unpickle anything."""
-    import torch
-
-    return torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
+_STAND_INS = {
+    ("torch.storage", "_load_from_bytes"): load_storage,
+    ("torch._utils", "_rebuild_tensor_v2"): rebuild_tensor,
+}
 
 
 class _DataUnpickler(pickle.Unpickler):
     """Builds arrays, tensors and containers, and calls nothing else."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) == ("torch.storage", "_load_from_bytes"):
-            return _load_storage
+        if (module, name) in _STAND_INS:
+            return _STAND_INS[module, name]
         if (module, name) not in _SAFE_NAMES:
             raise InputError(f"loading it would run {module}.{name}. Save only arrays, tensors, lists and numbers.")
         return super().find_class(module.replace("numpy.core", "numpy._core"), name)
 
 
 def _plain(value: Any) -> Any:
-    if hasattr(value, "detach"):
-        value = value.detach().float().numpy()
     if isinstance(value, np.ndarray) and value.ndim == 0:
         return value.item()
     if isinstance(value, list | tuple):
