@@ -248,7 +248,7 @@ class Schema:
         if not self.has_text_config:
             return {}
         model_type = saved_backbone_type(self.start) if self.start else None
-        config_class = CONFIG_MAPPING[model_type] if model_type in CONFIG_MAPPING else T5Config  # noqa: SIM401
+        config_class = CONFIG_MAPPING[model_type] if model_type in CONFIG_MAPPING else T5Config
         # `from_backbone` takes T5's name for the dropout rates of any backbone.
         return _section(TEXT_CONFIG, _field_types(config_class) | {"dropout_rate": float})
 
