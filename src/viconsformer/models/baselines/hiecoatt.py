@@ -13,7 +13,11 @@ from ..common.regions import RegionEmbedding
 
 
 class HieCoAttConfig(ClassificationConfig):
-    """The fields of `ClassificationConfig`, and the rate of `dropout` throughout."""
+    """Hierarchical Co-Attention's settings, besides those of `ClassificationConfig`.
+
+    Args:
+        dropout: the rate throughout the model.
+    """
 
     model_type = "hiecoatt"
 

@@ -16,7 +16,11 @@ _LAYERS = 2
 
 
 class LSTMConfig(ClassificationConfig):
-    """The fields of `ClassificationConfig`, and the rate of `dropout` around the fusion."""
+    """The LSTM baseline's settings, besides those of `ClassificationConfig`.
+
+    Args:
+        dropout: the rate before and after the question and the picture are fused.
+    """
 
     model_type = "lstm"
 

@@ -29,13 +29,21 @@ _NEVER = -1e4
 
 
 class M4CConfig(VQAConfig):
-    """M4C's settings, besides those of `VQAConfig` and the sizes of its transformer.
+    """M4C's settings, besides those of `VQAConfig`.
 
     Args:
         vocab_size: words of questions and scenes.
         answer_vocab_size: the first so many of them can be written without being in the picture.
         word_vector_size: of the scene's words.
-        question_layers: before the question joins the rest.
+        scene_feature_size: the width of a scene text's features; 0 to read none.
+        hidden_size: the transformer's width.
+        intermediate_size: the width inside its feed-forward layers.
+        num_attention_heads: the number of heads in each layer.
+        num_hidden_layers: the layers that read the question, the picture and the answer so far together.
+        question_layers: the layers that read the question before it joins the rest.
+        dropout: the rate throughout the model.
+        pad_token_id: the id of padding.
+        eos_token_id: the id of the token that ends an answer.
         answer_steps: the most words in an answer, plus one. `train` raises it to fit the training answers.
     """
 

@@ -12,7 +12,14 @@ from ..common.regions import RegionEmbedding
 
 
 class MCANConfig(ClassificationConfig):
-    """`num_hidden_layers` is the depth of each of the two stacks."""
+    """MCAN's settings, besides those of `ClassificationConfig`.
+
+    Args:
+        num_hidden_layers: the depth of each of the two stacks.
+        num_attention_heads: the number of heads in each attention layer.
+        intermediate_size: the width inside the feed-forward layers.
+        dropout: the rate on each block's outputs.
+    """
 
     model_type = "mcan"
 

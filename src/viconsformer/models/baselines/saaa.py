@@ -14,7 +14,14 @@ from ..common.regions import RegionEmbedding
 
 
 class SAAAConfig(ClassificationConfig):
-    """The attention is `hidden_size` wide; the LSTM and the head are twice that."""
+    """SAAA's settings, besides those of `ClassificationConfig`.
+
+    The attention is `hidden_size` wide. The LSTM and the head are twice that.
+
+    Args:
+        glimpses: the number of attention maps over the picture.
+        dropout: the rate throughout the model.
+    """
 
     model_type = "saaa"
 

@@ -107,6 +107,7 @@ class GenerativeConfig(VQAConfig):
         input_scale: word embeddings are multiplied by this while the sequence is fused, and divided again for the
             encoder. BERT's are so small that the normed terms of equations 8 and 9 would otherwise drown them.
         embedding_scale: the size of the word embeddings after that, which added embeddings have to match.
+        is_encoder_decoder: always true. It tells `generate` to run the encoder once, before the decoder.
     """
 
     sub_configs: ClassVar = {"text_config": AutoConfig}
@@ -200,6 +201,9 @@ class ClassificationConfig(VQAConfig):
         hidden_size: the model's width.
         longest_answer: in words.
         region_vocab_size: object labels, with one more for "unknown".
+        pad_token_id: the id of padding.
+        eos_token_id: the id of the token that ends a question.
+        unk_token_id: the id of a word that is not in the vocabulary.
         use_answer_words: also score answers by how much of them the question says, and by any table of word vectors.
         use_region_counts: tell each region how many share its label.
         vector_dropout: on the word vectors, the embedded regions and the fused vector.

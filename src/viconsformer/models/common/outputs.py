@@ -15,8 +15,16 @@ from ...layers.pointer import PointerSource
 class TextVQAOutput(Seq2SeqLMOutput):
     """The output of a model that generates its answer. It has the fields of transformers' `Seq2SeqLMOutput`.
 
-    `loss` is the mean over the answers' tokens, with the pointer's selection loss. `logits` is (batch, answer length,
-    vocabulary). With the pointer, the logits are log-probabilities.
+    Args:
+        loss: the mean cross-entropy of the answers' tokens, plus the pointer's selection loss, if `labels` were given.
+        logits: (batch, answer length, vocabulary). With the pointer, these are log-probabilities.
+        past_key_values: the decoder's cache, with `use_cache=True`.
+        encoder_last_hidden_state: (batch, fused length, hidden), the encoder's output.
+        encoder_hidden_states: the same after every layer, with `output_hidden_states=True`.
+        decoder_hidden_states: (batch, answer length, hidden) after every layer, with `output_hidden_states=True`.
+        encoder_attentions: each layer's (batch, heads, fused length, fused length), with `output_attentions=True`.
+        decoder_attentions: each layer's (batch, heads, answer length, answer length), likewise.
+        cross_attentions: each layer's (batch, heads, answer length, fused length), likewise.
     """
 
 
