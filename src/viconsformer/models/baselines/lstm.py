@@ -19,7 +19,7 @@ class LSTMConfig(ClassificationConfig):
     """The LSTM baseline's settings, besides those of `ClassificationConfig`.
 
     Args:
-        dropout: the rate before and after the question and the picture are fused.
+        dropout: the rate around the layers that fuse the question and the picture.
     """
 
     model_type = "lstm"

@@ -202,7 +202,7 @@ class ClassificationConfig(VQAConfig):
         longest_answer: in words.
         region_vocab_size: object labels, with one more for "unknown".
         pad_token_id: the id of padding.
-        eos_token_id: the id of the token that ends a question.
+        eos_token_id: the id of the token that ends a question, for a pretrained encoder.
         unk_token_id: the id of a word that is not in the vocabulary.
         use_answer_words: also score answers by how much of them the question says, and by any table of word vectors.
         use_region_counts: tell each region how many share its label.

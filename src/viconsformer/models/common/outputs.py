@@ -18,7 +18,7 @@ class TextVQAOutput(Seq2SeqLMOutput):
     Args:
         loss: the mean cross-entropy of the answers' tokens, plus the pointer's selection loss, if `labels` were given.
         logits: (batch, answer length, vocabulary). With the pointer, these are log-probabilities.
-        past_key_values: the decoder's cache, with `use_cache=True`.
+        cache: the decoder's keys and values, with `use_cache=True`.
         encoder_last_hidden_state: (batch, fused length, hidden), the encoder's output.
         encoder_hidden_states: the same after every layer, with `output_hidden_states=True`.
         decoder_hidden_states: (batch, answer length, hidden) after every layer, with `output_hidden_states=True`.
