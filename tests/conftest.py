@@ -1,10 +1,11 @@
+import gc
 import os
 from functools import cache
 from threading import Thread
 
 import pytest
 import torch
-from helpers import write_json
+from helpers import tiny_viconsformer, write_json
 from huggingface_hub import constants, hf_api
 from stand_in_hub import StandInHub
 from tiny_backbones import BARTS, ENCODERS
@@ -16,6 +17,14 @@ from viconsformer.data.synthetic import make_data_set
 
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 torch.set_num_threads(1)  # the models are too small to gain from more
+
+
+@pytest.fixture(scope="session", autouse=True)
+def frozen_imports():
+    """Each `Trainer` collects garbage, which would walk through all that has been imported."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")
@@ -31,6 +40,15 @@ def data_folder(tmp_path_factory):
             labels = ["person", "car", f"only in {split}"][: index % 4]
             scenes[name] = scene.replace(regions=Regions(labels, [[0.1, 0.2, 0.5, 0.9]] * len(labels)))
     write_scenes_file(folder / "scenes.jsonl", scenes)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_checkpoint(tmp_path_factory):
+    """An untrained model that copies its answers, as the starter does, for tests that any such checkpoint suits."""
+    folder = tmp_path_factory.mktemp("checkpoint")
+    for part in tiny_viconsformer(use_pointer=True, use_layout=True, must_copy=True, use_region_boxes=False):
+        part.save_pretrained(folder)
     return folder
 
 
@@ -70,6 +88,8 @@ def hub(monkeypatch, tmp_path):
     settings = {"ENDPOINT": server.url, "HUGGINGFACE_CO_URL_TEMPLATE": template, "HF_HUB_OFFLINE": False}
     for name, value in (settings | {"HF_HUB_CACHE": str(tmp_path / "cache"), "HF_HUB_DISABLE_TELEMETRY": True}).items():
         monkeypatch.setattr(constants, name, value)
+    # A mirror's setting may be too long for httpcore2 to wait on an address that is the host's only one.
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", constants.DEFAULT_ETAG_TIMEOUT)
     monkeypatch.setattr(hf_api.api, "endpoint", server.url)
     monkeypatch.setattr("transformers.utils.hub._hf_api", None, raising=False)  # it keeps the address it was made with
     for name, value in {"HF_ENDPOINT": server.url, "HF_TOKEN": "hf_stand_in", "NO_PROXY": "127.0.0.1"}.items():

@@ -222,7 +222,6 @@ import sys, viconsformer, viconsformer.cli
 from viconsformer import Scene, score
 assert not {"torch", "transformers", "datasets"} & set(sys.modules)
 from viconsformer import PATProcessor
-from tiny_backbones import pat_on, viconsformer_on
 from transformers import AutoConfig
 print(type(AutoConfig.for_model("viconsformer")).__name__)
 """
