@@ -18,7 +18,7 @@ from ..data.readers.pictures import PictureFile
 from ..metrics.anls import levenshtein_similarity
 from ..metrics.coverage import accuracy_against_coverage
 from ..metrics.errors import OCR_CAUSES, Cause, bare_form, best_choice, cause_of_error, is_in_ocr, words_of
-from ..metrics.scores import QuestionScores
+from ..metrics.scores import QuestionScores, average, question_scores
 from .illustrations import boxes_of_text, close_up, embed_pages
 
 _EXAMPLES = 20
@@ -119,7 +119,7 @@ def analyse(
         "by_length": scores.by_group([_length_group(question) for question in questions]),
         "counts": counts,
         "examples": examples,
-        "perfect_choosing": QuestionScores(best_choices, references, aggregate).report()["fair"] if has_ocr else None,
+        "perfect_choosing": average(question_scores(best_choices, references, "fair", aggregate)) if has_ocr else None,
         "coverage": None if confidences is None else accuracy_against_coverage(answers, confidences, references),
     }
 

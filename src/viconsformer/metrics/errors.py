@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum
+from functools import lru_cache
 
 from ..core.scene import Scene
 from ..core.text import normalize, strip_accents
@@ -10,6 +11,7 @@ from .anls import levenshtein_similarity
 from .scores import fair_form, question_scores
 
 _PIECE = re.compile(r"\d+|[^\W\d]+|\S")
+_WORDS_CACHED = 20_000
 _MOST_PIECES = 12  # in a part of a word; a date with its time has 11
 
 
@@ -30,7 +32,8 @@ class Cause(Enum):
 OCR_CAUSES = (Cause.MISREAD_DIACRITICS, Cause.MISREAD_SPACES, Cause.MISREAD_LETTERS, Cause.NOT_READ)
 
 
-def parts_of(word: str) -> set[str]:
+@lru_cache(_WORDS_CACHED)
+def parts_of(word: str) -> frozenset[str]:
     """Return what a model can copy from `word`, in the fair form: "ĐT:0912" gives "đt", "0912" and "đt0912"."""
     pieces = _PIECE.findall(normalize(word))
     parts = {fair_form(word)}
@@ -38,7 +41,7 @@ def parts_of(word: str) -> set[str]:
         for start in range(len(pieces)):
             ends = range(start + 1, min(start + _MOST_PIECES, len(pieces)) + 1)
             parts.update(fair_form("".join(pieces[start:end])) for end in ends)
-    return parts - {""}
+    return frozenset(parts - {""})
 
 
 def words_of(scene: Scene) -> set[str]:
