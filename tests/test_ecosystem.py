@@ -75,7 +75,7 @@ def test_the_service_answers_and_refuses_what_is_no_picture():
 
 
 @pytest.mark.slow
-def test_the_notebook_runs_and_writes_nothing_beside_the_data(tmp_path, monkeypatch):
+def test_the_notebook_runs_and_writes_nothing_beside_the_data(tiny_checkpoint, tmp_path, monkeypatch):
     data = tmp_path / "input"
     monkeypatch.setattr(sys, "argv", ["", str(data), "--count", "3"])
     runpy.run_path(str(ROOT / "examples/make_parcel_photos.py"))
@@ -90,6 +90,7 @@ def test_the_notebook_runs_and_writes_nothing_beside_the_data(tmp_path, monkeypa
         "SHEET": str(data / "sheet.csv"),
         "IMAGES": str(data / "images"),
         "OUTPUT": str(tmp_path / "run"),
+        "MODEL": str(tiny_checkpoint),
         "STEPS": 2,
     }
     *statements, shown = "\n".join(cell for cell in cells[1:] if not cell.startswith("%")).splitlines()

@@ -12,7 +12,7 @@ from helpers import ROOT, read_json, write_json
 from PIL import Image
 from safetensors.torch import load_file
 
-from viconsformer import predicting, starter_path
+from viconsformer import predicting
 from viconsformer.inference import answering
 from viconsformer.training import run
 from viconsformer.training.output import lock_output
@@ -69,9 +69,11 @@ def test_a_second_run_keeps_out_of_a_folder_in_use(cli, data_folder, tmp_path):
 
 
 @pytest.mark.parametrize("changed", [False, True])
-def test_a_stopped_predict_goes_on_unless_its_scenes_have_changed(cli, data_folder, tmp_path, monkeypatch, changed):
+def test_a_stopped_predict_goes_on_unless_its_scenes_have_changed(
+    cli, tiny_checkpoint, data_folder, tmp_path, monkeypatch, changed
+):
     scenes, real, parts = shutil.copy(data_folder / "scenes.jsonl", tmp_path), answering.answer_data_set, []
-    command = ["predict", data_folder / "test.json", "--scenes", scenes, "--output"]
+    command = ["predict", data_folder / "test.json", "--model", tiny_checkpoint, "--scenes", scenes, "--output"]
     cli(*command, tmp_path / "whole.json")
 
     def answer_or_stop(model, processor, questions, *more, **options):
@@ -166,8 +168,8 @@ def test_a_stopped_run_does_not_go_on_with_other_data(cli, data_folder, tmp_path
 
 @pytest.mark.parametrize("name", ["processor_config.json", "generation_config.json", "tokenizer.json"])
 @pytest.mark.parametrize("kept", [None, 30])
-def test_a_checkpoint_that_lacks_a_whole_file_is_refused(cli, tmp_path, name, kept):
-    file = shutil.copytree(starter_path(), tmp_path / "model") / name
+def test_a_checkpoint_that_lacks_a_whole_file_is_refused(cli, tiny_checkpoint, tmp_path, name, kept):
+    file = shutil.copytree(tiny_checkpoint, tmp_path / "model") / name
     file.unlink() if kept is None else file.write_bytes(file.read_bytes()[:kept])
     assert "cannot be loaded" in cli("ask", ROOT / "examples/shop.jpg", "gì", "--model", file.parent, status=1)
 

@@ -202,11 +202,12 @@ def test_a_run_goes_on_only_with_the_vocabularies_it_had(cli, trained, data_fold
 
 @pytest.mark.parametrize(("answer", "must_copy"), [(None, True), ("không hề", False)])
 def test_fine_tuning_on_answers_that_are_not_in_the_picture_lets_the_model_give_them(
-    cli, data_folder, tmp_path, answer, must_copy
+    cli, tiny_checkpoint, data_folder, tmp_path, answer, must_copy
 ):
     data = shutil.copytree(data_folder, tmp_path / "data")
     content = read_json(data / "train.json")
     content["annotations"][0]["answers"] = [answer or ""]
     write_json(data / "train.json", content)
-    cli("train", "finetune", "--data", data, "--output", tmp_path / "run", *with_options(SHORT, ["--max_steps", 1]))
+    options = with_options(SHORT, ["--model", tiny_checkpoint, "--max_steps", 1])
+    cli("train", "finetune", "--data", data, "--output", tmp_path / "run", *options)
     assert read_json(tmp_path / "run/config.json")["must_copy"] == must_copy

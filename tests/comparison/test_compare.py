@@ -5,10 +5,12 @@ from statistics import mean, stdev
 import numpy as np
 import openpyxl
 import pytest
+import torch
 import yaml
 from commands import stop
-from helpers import ROOT, read_json, write_json
+from helpers import ROOT, read_json, tiny_viconsformer, write_json
 
+from viconsformer import VQACollator, load_questions, load_scenes
 from viconsformer.comparison import run
 from viconsformer.comparison.plans import plan_runs
 from viconsformer.comparison.statistics import paired_interval
@@ -56,10 +58,25 @@ def write_oracle(folder, data):
     return {"name": "oracle", "answers": "oracle.json"}
 
 
+def save_model_that_knows_some_answers(folder, data):
+    """It learns four of the test questions by heart, so that its scores are neither 0 nor 100."""
+    model, processor = tiny_viconsformer(use_pointer=True, use_region_boxes=False)
+    inputs = VQACollator(processor, load_scenes(data))(list(load_questions(data, "test"))[:4])
+    optimizer = torch.optim.Adam(model.parameters(), 0.02)
+    for _ in range(40):
+        model(**inputs).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    for part in (model, processor):
+        part.save_pretrained(folder)
+    return str(folder)
+
+
 def test_a_study_runs_once_and_sets_outside_answers_beside_ours(cli, data_folder, tmp_path, monkeypatch):
     data = shutil.copytree(data_folder, tmp_path / "data")
+    model = save_model_that_knows_some_answers(tmp_path / "model", data)
     rows = [
-        {"name": "ours", "settings": {"model": "starter", "learning_rate": 3e-3, "max_new_tokens": 12}},
+        {"name": "ours", "settings": {"model": model, "learning_rate": 1e-2, "max_new_tokens": 12}},
         {"name": "LaTr", "settings": {"architecture": "latr"}, "pretraining": {"objective": "layout"}, "seeds": [0]},
         write_oracle(tmp_path, data),
         {"name": "other", "skip": "no weights"},

@@ -52,8 +52,8 @@ def test_a_subclass_of_pat_gets_its_input_in_every_member():
     assert not torch.allclose(hinted(**inputs, hint=hint + 1).logits, plain(**inputs).logits)
 
 
-def test_a_misspelt_argument_and_a_missing_input_are_named():
-    model, processor = load_checkpoint("starter")
+def test_a_misspelt_argument_and_a_missing_input_are_named(tiny_checkpoint):
+    model, processor = load_checkpoint(tiny_checkpoint)
     inputs = processor("gì", lines_scene("hoa mai"), return_tensors="pt")
     with pytest.raises(TypeError, match="Did you mean 'output_constituents'"):
         model(**inputs, output_constituent=True)

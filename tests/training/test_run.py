@@ -51,8 +51,11 @@ def autocasts(monkeypatch):
     return seen
 
 
-@pytest.mark.parametrize("model", ["starter", "starter-pat"])
-def test_a_run_in_bf16_reports_the_answers_of_the_saved_model(cli, data_folder, tmp_path, autocasts, model):
+@pytest.mark.parametrize("is_generative", [True, False])
+def test_a_run_in_bf16_reports_the_answers_of_the_saved_model(
+    cli, tiny_checkpoint, data_folder, tmp_path, autocasts, is_generative
+):
+    model = tiny_checkpoint if is_generative else "starter-pat"
     cli(*train("finetune", data_folder, tmp_path / "run", "--model", model, "--bf16", "--eval_strategy", "no"))
     assert set(autocasts["training"]) == {True} and set(autocasts["answering"]) == {False}
     for split in ("dev", "test"):
