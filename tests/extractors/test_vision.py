@@ -3,12 +3,13 @@ import pytest
 import torch
 from helpers import SHARED, hub_model, needs_shared, save_tiny_detr, write_json
 from PIL import Image
-from transformers import ViTConfig, ViTModel
+from transformers import DetrForObjectDetection, ViTConfig, ViTModel
 
 from viconsformer import InputError
 from viconsformer.core.needs import SceneNeeds
 from viconsformer.extractors.documents import DocumentReader
 from viconsformer.extractors.reader import DEFAULT_EXTRACTORS, extractors_for
+from viconsformer.extractors.vision import RegionDetector
 
 
 def noise(width, height):
@@ -35,6 +36,21 @@ def test_regions_do_not_depend_on_the_batch(tmp_path):
         (alone,) = DocumentReader({"regions": str(tmp_path)})([picture])
         assert len(scene.regions) == 3
         np.testing.assert_allclose(np.sort(scene.regions.features, 0), np.sort(alone.regions.features, 0), atol=1e-4)
+
+
+@torch.no_grad()
+def test_the_detector_gives_stock_detrs_features_one_picture_at_a_time(tmp_path):
+    save_tiny_detr(tmp_path)
+    stock = DetrForObjectDetection.from_pretrained(tmp_path)
+    for statistics in stock.model.backbone.buffers():  # those of the frozen batch norms
+        statistics.uniform_(0.5, 1.5)
+    stock.save_pretrained(tmp_path)
+    detector, pixels, seen = RegionDetector(str(tmp_path)), torch.randn(3, 3, 64, 96), []
+    detector.model.model.backbone.register_forward_hook(lambda _, args, maps: seen.append(maps[-1][0]))
+    detector(list(pixels))
+    ((expected, _),) = stock.model.backbone(pixels, torch.ones(3, 64, 96))
+    assert len(seen) == 3
+    torch.testing.assert_close(torch.cat(seen), expected, atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.slow

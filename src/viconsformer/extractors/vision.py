@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import product
+from itertools import batched, product
 from math import isqrt
 from typing import Any
 
 import torch
 from PIL import Image
+from torch import nn
 from transformers import AutoModel, DetrConfig, DetrForObjectDetection, ResNetConfig
 
 # Under its top-level name, older releases refuse this class without torchvision.
@@ -16,8 +17,11 @@ from transformers.utils import logging
 
 from ..core.errors import InputError
 from ..core.scene import Regions
+from ..devices import free_memory
 
 _LEAST_SCORE = 0.7
+_MOST_IN_A_BATCH, _BYTES_OF_A_PICTURE = 16, 300_000_000  # about three times what DETR takes
+_BATCH_NORM_EPSILON = 1e-5
 _DETR_SIZE = {"shortest_edge": 480, "longest_edge": 800}
 _RESNET_DEPTHS = {"resnet50": [3, 4, 6, 3], "resnet101": [3, 4, 23, 3]}
 _STEM = r"backbone\.(?:conv_encoder\.)?model\."
@@ -66,11 +70,39 @@ def _whole(model_class: Any, name: str, **options: Any) -> Any:
     return model
 
 
+def _streamline(resnet: nn.Module) -> None:
+    """Fold each frozen batch norm into its convolution, and work in place. The results stay the same, to rounding."""
+    layers: list[Any] = list(resnet.modules())
+    for layer in layers:
+        if isinstance(layer, nn.ReLU):
+            layer.inplace = True
+        elif hasattr(layer, "convolution") and hasattr(getattr(layer, "normalization", None), "running_var"):
+            convolution, norm = layer.convolution, layer.normalization
+            convolution.weight, convolution.bias = nn.utils.fuse_conv_bn_weights(
+                convolution.weight,
+                convolution.bias,
+                norm.running_mean,
+                norm.running_var,
+                _BATCH_NORM_EPSILON,
+                norm.weight,
+                norm.bias,
+            )
+            layer.normalization = nn.Identity()
+    resnet.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+
+def _batch_size(device: str) -> int:
+    if device == "cpu":
+        return 1  # a CPU gains nothing by more
+    return max(1, min(_MOST_IN_A_BATCH, free_memory(torch.device(device)) // _BYTES_OF_A_PICTURE))
+
+
 class _Batched:
     """Only pictures of one shape share a batch, since padding would change their results."""
 
     def __init__(self, model: Any, images: Any, device: str) -> None:
         self.model, self.images, self.device = model.to(device), images, device
+        self.batch_size = _batch_size(device)
 
     def prepare(self, picture: Image.Image) -> torch.Tensor:
         return self.images(picture, input_data_format="channels_last", return_tensors="pt")["pixel_values"][0]
@@ -79,9 +111,10 @@ class _Batched:
     def __call__(self, prepared: Sequence[torch.Tensor]) -> list[Regions]:
         found: dict[int, Regions] = {}
         for shape in {pixels.shape for pixels in prepared}:
-            indices = [index for index, pixels in enumerate(prepared) if pixels.shape == shape]
-            output = self.model(pixel_values=torch.stack([prepared[index] for index in indices]).to(self.device))
-            found |= {index: self.regions(output, row) for row, index in enumerate(indices)}
+            alike = [index for index, pixels in enumerate(prepared) if pixels.shape == shape]
+            for indices in batched(alike, self.batch_size):
+                output = self.model(pixel_values=torch.stack([prepared[index] for index in indices]).to(self.device))
+                found |= {index: self.regions(output, row) for row, index in enumerate(indices)}
         return [found[index] for index in range(len(prepared))]
 
     def regions(self, output: Any, row: int) -> Regions:
@@ -106,6 +139,7 @@ class RegionDetector(_Batched):
                 fields["backbone_config"] = ResNetConfig(depths=depths, out_features=["stage4"])
                 options["key_mapping"] = _TIMM_TO_RESNET
             model = _whole(DetrForObjectDetection, name, config=DetrConfig.from_dict(fields), **options)
+            _streamline(model.model.backbone)
             super().__init__(
                 model,
                 AutoImageProcessor.from_pretrained(name, backend="pil", trust_remote_code=False, size=_DETR_SIZE),
