@@ -1,3 +1,5 @@
+from random import Random
+
 from viconsformer.core.alignment import align
 
 
@@ -12,3 +14,10 @@ def test_a_token_that_the_source_lacks_is_skipped():
 
 def test_doubt_decides_between_equal_runs():
     assert align("ab", "abab", [0.3, 0.3, 0, 0]) == [2, 3]
+
+
+def test_the_shortcut_for_one_run_finds_the_path_of_the_full_search():
+    rng = Random(0)
+    for _ in range(300):
+        source, answer = rng.choices("abc", k=rng.randint(1, 60)), rng.choices("abc", k=rng.randint(1, 5))
+        assert align(answer, source) == align(answer, source, position_costs=[0.0] * len(source))

@@ -7,10 +7,10 @@ import zipfile
 import numpy as np
 import pytest
 import torch
-from helpers import read_json, run_python, scenes, write_json
+from helpers import read_json, run_python, scenes, tiny_viconsformer, write_json
 from PIL import Image
 
-from viconsformer import InputError, Scene, load_scenes
+from viconsformer import InputError, Regions, Scene, load_scenes
 from viconsformer.core.needs import SceneNeeds
 from viconsformer.core.question import Question
 from viconsformer.data.gathering import scenes_with_pictures
@@ -25,6 +25,19 @@ def test_scenes_come_back_from_a_store_exactly(tmp_path):
     FeatureStore.open_or_create(tmp_path / "store", {}).add([(str(i), "", scene) for i, scene in enumerate(saved)])
     loaded = pickle.loads(pickle.dumps(load_scenes(tmp_path / "store")))
     assert [loaded[index].to_dict() for index in range(4)] == [scene.to_dict() for scene in saved]
+
+
+@pytest.mark.parametrize("region_feature_size", [8, 2048])
+def test_a_stored_scene_is_encoded_once_until_it_is_replaced(region_feature_size, tmp_path):
+    features = np.random.default_rng(0).normal(size=(10, region_feature_size)).astype(np.float32)
+    store = FeatureStore.open_or_create(tmp_path, {})
+    store.add([("1", "", Scene(["Hoa Mai"], regions=Regions(features=features)))])
+    _, processor = tiny_viconsformer()
+    first = processor.encode_scene(store["1"])
+    assert processor.encode_scene(store["1"]) is first
+    np.testing.assert_array_equal(store["1"].regions.features, features)
+    store.add([("1", "new", Scene(["Phở bò"]))])
+    assert store["1"].texts == ("Phở bò",) and processor.encode_scene(store["1"]).ids != first.ids
 
 
 def test_a_newer_or_damaged_store_is_refused(tmp_path):

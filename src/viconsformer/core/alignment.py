@@ -23,6 +23,11 @@ def align(
         if token in positions:
             positions[token].append(position)
 
+    if answer and position_costs is None:  # most answers are one run of the source, and no path is cheaper
+        for start in positions[answer[0]]:
+            if list(source[start : start + len(answer)]) == list(answer):
+                return list(range(start, start + len(answer)))
+
     def jump(start: int, end: int) -> float:
         if start < 0 or end == start + 1:
             return 0.0

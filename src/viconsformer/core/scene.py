@@ -1,6 +1,7 @@
 """What extractors find in one picture: its text and its regions."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from math import inf
 from numbers import Real
@@ -156,6 +157,15 @@ class Regions:
     def __repr__(self) -> str:
         return f"Regions({len(self)}, labels={self.labels})"
 
+    def with_features(self, features: Any) -> "Regions":
+        """Return a copy with these `features`, one vector for each region."""
+        regions = copy(self)
+        regions.features = _numbers("features", features, 2)
+        regions._count = _common_length(
+            labels=self.labels, boxes=self.boxes, features=regions.features, scores=self.scores
+        )
+        return regions
+
     @classmethod
     def from_dict(cls, record: Any, width: float | None = None, height: float | None = None) -> "Regions":
         """Read the `regions` or `grid` of a record, in a picture of this `width` and `height`."""
@@ -238,6 +248,7 @@ class Scene:
         self.grid = Regions() if grid is None else grid
         self.extractors = dict(extractors or {})
         self.later_pages = tuple(later_pages)
+        self._text_source: Scene | None = None
 
     def __repr__(self) -> str:
         return f"Scene(lines={[line.text for line in self.lines]}, regions={len(self.regions)}, grid={len(self.grid)})"
@@ -253,6 +264,20 @@ class Scene:
         if not (self.width and self.height):
             return 1.0
         return self.height / self.width if self.orientation.is_sideways else self.width / self.height
+
+    @property
+    def text_source(self) -> "Scene":
+        """The scene that `with_regions` made this one from, or else itself. It owns what is cached of the text."""
+        return self._text_source or self
+
+    def with_regions(self, regions: Regions, grid: Regions, extractors: Mapping[str, str] | None = None) -> "Scene":
+        """Return a copy with other `regions`, `grid` and `extractors`, whose text is not ordered or encoded again."""
+        scene = copy(self)
+        vars(scene).pop("_first_page", None)
+        scene.regions, scene.grid = regions, grid
+        scene.extractors = dict(self.extractors if extractors is None else extractors)
+        scene._text_source = self.text_source
+        return scene
 
     @cached_property
     def _first_page(self) -> "Scene":
@@ -276,6 +301,8 @@ class Scene:
     @cached_property
     def lines(self) -> tuple[Line, ...]:
         """The text in reading order. A word of a longer text gets its share of that text's box."""
+        if self._text_source is not None:
+            return self._text_source.lines
         spellings = [split_words(text) for text in self.texts]
         upright = upright_corners(self.corners, self.orientation, self.aspect) if self.has_boxes else self.corners
         order, corners = self._reading_order(upright, spellings), upright.tolist()

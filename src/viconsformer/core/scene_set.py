@@ -33,7 +33,7 @@ def join_scenes(scenes: Sequence[Scene]) -> Scene:
             raise InputError(f"two sources give {part}. Leave one out.")
         source_of[part] = having_part[0] if having_part else scenes[0]
     extractors = {part: name for scene in scenes for part, name in scene.extractors.items()}
-    return source_of["texts"].replace(
+    return source_of["texts"].with_regions(
         regions=source_of["regions"].regions, grid=source_of["grid"].grid, extractors=extractors
     )
 

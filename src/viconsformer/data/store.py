@@ -14,12 +14,17 @@ import pyarrow as pa
 from ..core.errors import InputError, located
 from ..core.scene import Scene
 from ..extractors.engines import can_run
+from ..utils.cache import LRUCache, scene_bytes
 from ..utils.files import read_json, remove_abandoned_drafts, write_json, writing
+from ..utils.machine import usable_memory
 from ..utils.versions import STORE_FORMAT, check_format
 
 STORE_MANIFEST = "store.json"
 _SHARDS = "[0-9]*.arrow"
 _PARTS = ("text", "regions", "grid")
+_MOST_CACHED_BYTES = 2_000_000_000
+_MOST_CACHED_FEATURES = 8192  # numbers in a scene's regions and grid: 32 of DETR's objects
+_CACHED_SHARE = 1 / 16  # of the free memory; each worker of a data loader can come to hold a copy
 # Each scene is one record batch: its record as in a scenes file, and apart from that its parts' features.
 _SCHEMA = pa.schema({"record": pa.string()} | {part: pa.list_(pa.float32()) for part in _PARTS})
 
@@ -28,6 +33,14 @@ class _Place(NamedTuple):
     shard: Path
     batch: int
     fingerprint: str
+
+
+class _Outline(NamedTuple):
+    """What stays in memory of a scene, and the widths of the large features that are read from disk each time."""
+
+    scene: Scene
+    region_feature_size: int
+    grid_feature_size: int
 
 
 _BLANK = _Place(Path(), 0, "unreadable")  # stands for an empty scene, in a view
@@ -75,18 +88,39 @@ def _to_batch(scene: Scene) -> pa.RecordBatch:
     return pa.record_batch([pa.array([json.dumps(record, ensure_ascii=False)]), *columns], schema=_SCHEMA)
 
 
-def _from_batch(batch: pa.RecordBatch) -> Scene:
+def _features(batch: pa.RecordBatch, part: str, size: int) -> np.ndarray | None:
+    # A copy, so that the file need not stay mapped: its pages would count against the process.
+    return batch[part].values.to_numpy().reshape(-1, size).copy() if size else None
+
+
+def _outline(batch: pa.RecordBatch) -> _Outline:
     record = json.loads(batch["record"][0].as_py())
-    for part, size in zip(_PARTS, record["feature_sizes"], strict=True):
-        if size:
-            holder = record if part == "text" else record.setdefault(part, {})
-            # A copy, so that the file need not stay mapped: its pages would count against the process.
-            holder["features"] = batch[part].values.to_numpy().reshape(-1, size).copy()
-    return Scene.from_dict(record)
+    text_size, region_size, grid_size = record["feature_sizes"]
+    scene = Scene.from_dict(record | {"features": _features(batch, "text", text_size)})
+    outline = _Outline(scene, region_size, grid_size)
+    if len(batch["regions"].values) + len(batch["grid"].values) <= _MOST_CACHED_FEATURES:
+        return _Outline(_filled_in(outline, batch), 0, 0)
+    return outline
+
+
+def _filled_in(outline: _Outline, batch: pa.RecordBatch) -> Scene:
+    scene, region_size, grid_size = outline
+    if not (region_size or grid_size):
+        return scene
+    return scene.with_regions(
+        regions=scene.regions.with_features(_features(batch, "regions", region_size)),
+        grid=scene.grid.with_features(_features(batch, "grid", grid_size)),
+    )
+
+
+def _outline_bytes(outline: _Outline) -> int:
+    return scene_bytes(outline.scene)
 
 
 class FeatureStore(Mapping[str, Scene]):
     """Scenes by picture, read from disk one at a time. Several processes may add to one store.
+
+    The text of recent scenes stays in memory, so that it is ordered and encoded once for all its questions and epochs.
 
     Args:
         path: the store's folder.
@@ -97,6 +131,8 @@ class FeatureStore(Mapping[str, Scene]):
         self.extractors = _read_extractors(path)
         self._places: dict[str, _Place] = {}
         self._shards: set[Path] = set()
+        cached_bytes = min(_MOST_CACHED_BYTES, int(_CACHED_SHARE * usable_memory()))
+        self._outlines = LRUCache(cached_bytes, size_of=_outline_bytes)
         self.refresh()
 
     @classmethod
@@ -181,11 +217,17 @@ class FeatureStore(Mapping[str, Scene]):
         place = self._places[name]
         if place == _BLANK:
             return Scene()
+        outline = self._outlines.get(place)
+        if outline is not None and not (outline.region_feature_size or outline.grid_feature_size):
+            return outline.scene
         try:
             with pa.memory_map(str(place.shard)) as file:
                 batch = pa.ipc.open_file(file).get_batch(place.batch)
                 batch.validate(full=True)
-                return _from_batch(batch)
+                if outline is None:
+                    outline = _outline(batch)
+                    self._outlines.put(place, outline)
+                return _filled_in(outline, batch)
         except (pa.ArrowException, OSError, ValueError, KeyError) as error:
             raise InputError(f"{place.shard}: damaged at {name!r}. Delete this file, and extract again.") from error
 

@@ -44,6 +44,13 @@ def _check_lengths(padding: bool | str, truncation: bool | str | None, max_lengt
         raise InputError(f"max_length is {max_length}. Give 2 or more.")
 
 
+def _features_kept(regions: Regions, kept: np.ndarray, width: int) -> np.ndarray:
+    """These are large, so they are copied only if some are left out."""
+    if regions.features is not None and len(kept) == len(regions):
+        return regions.features[:, :width]
+    return take_rows(regions.features, kept, width)
+
+
 class VQAProcessor(ProcessorMixin):
     """The base of all processors. A subclass encodes one example, and turns its model's predictions into answers.
 
@@ -212,7 +219,7 @@ class VQAProcessor(ProcessorMixin):
         kept = self.regions_kept(regions)
         example = {"region_mask": np.ones(len(kept), dtype=np.int64)}
         if needs.region_feature_size:
-            example["region_features"] = take_rows(regions.features, kept, needs.region_feature_size)
+            example["region_features"] = _features_kept(regions, kept, needs.region_feature_size)
         if needs.use_region_boxes:
             example["region_boxes"] = take_rows(regions.boxes, kept, 4)
         if needs.use_region_labels:
@@ -224,7 +231,7 @@ class VQAProcessor(ProcessorMixin):
         kept = self.regions_kept(grid)
         return {
             "patch_mask": np.ones(len(kept), dtype=np.int64),
-            "patch_features": take_rows(grid.features, kept, needs.patch_feature_size),
+            "patch_features": _features_kept(grid, kept, needs.patch_feature_size),
             "patch_boxes": take_rows(grid.boxes, kept, 4),
         }
 

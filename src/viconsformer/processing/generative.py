@@ -96,7 +96,7 @@ class ViConsFormerProcessor(VQAProcessor):
 
     def encode_scene(self, scene: Scene) -> EncodedScene:
         """Return the subwords of `scene`. It is encoded once, however many questions it has, while it lives."""
-        encodings = _ENCODED.get(scene) or _ENCODED.setdefault(scene, {})
+        encodings = _ENCODED.get(scene.text_source) or _ENCODED.setdefault(scene.text_source, {})
         settings = (self.word_tokenizer, self.use_layout, self.max_scene_subwords)
         if settings not in encodings:
             words = [self.word_tokenizer.encode_word(word.text) for word in scene.words]
