@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..core.errors import InputError
 from ..utils.logging import get_logger
-from .shared import quieten_transformers
+from .shared import positive, quieten_transformers
 
 logger = get_logger(__name__)
 
@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--no_text", action="store_true", help="leave out the OCR")
     parser.add_argument("--model", metavar="CHECKPOINT", help="use the extractors that this model needs")
     parser.add_argument("--device", help="cpu or cuda:N (default: a GPU if there is one)")
+    parser.add_argument("--workers", type=positive, help="processes that read (default: one a core, if memory allows)")
 
 
 def _chosen_extractors(arguments: Namespace) -> dict[str, str]:
@@ -64,5 +65,5 @@ def run(arguments: Namespace) -> None:
     pictures = list_pictures(locate_pictures(arguments.images))
     if not pictures:
         raise InputError(f"{arguments.images}: no pictures. Give a folder or a zip file that holds some.")
-    store = extract(pictures, arguments.output, extractors, arguments.device)
+    store = extract(pictures, arguments.output, extractors, arguments.device, arguments.workers)
     logger.info(f"{arguments.output} holds {len(store)} pictures.")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import batched
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,9 +16,9 @@ from ..extractors.documents import DocumentReader
 from ..utils import ranks
 from ..utils.files import stamp
 from ..utils.logging import get_logger
-from ..utils.machine import usable_cores
 from .progress import digest
 from .readers.pictures import PictureFile
+from .reading_pool import read_pictures
 from .store import FeatureStore, check_can_add, is_store
 
 logger = get_logger(__name__)
@@ -41,13 +42,20 @@ class Extraction:
         path: the store's folder, which need not exist yet.
         extractors: by the part of a scene that each makes.
         device: where they run; by default, on a GPU if there is one.
+        workers: the processes that read on the CPU; by default, as many as the cores and the memory allow.
     """
 
     def __init__(
-        self, pictures: Sequence[PictureFile], path: Path, extractors: Mapping[str, str], device: str | None = None
+        self,
+        pictures: Sequence[PictureFile],
+        path: Path,
+        extractors: Mapping[str, str],
+        device: str | None = None,
+        workers: int | None = None,
     ) -> None:
         check_can_add(path, extractors)
         self.pictures, self.path, self.extractors, self.device = list(pictures), path, extractors, device
+        self.workers = workers
         self.store = FeatureStore(path) if is_store(path) else None
         self.faults: dict[str, InputError] = {}  # by the name of each picture that could not be read
         version = _extractors_version(extractors)
@@ -76,18 +84,16 @@ class Extraction:
         logger.info(f"Extracting {len(pictures)} of {len(self.pictures)} pictures into {self.path}: {extractors}.")
         if changed := [picture.name for picture in pictures if picture.name in store]:
             logger.info(f"{len(changed)} of them, such as {changed[0]}, differ from the store's and take their place.")
-        batch_size = max(_PICTURES_IN_A_FILE, 2 * usable_cores())
-        with tqdm(total=len(pictures), desc="Extracting", unit="picture", position=ranks.rank(), leave=False) as bar:
-            for start in range(0, len(pictures), batch_size):
-                batch = pictures[start : start + batch_size]
-                entries: list[tuple[str, str, Scene]] = []
-                for picture, result in zip(batch, reader.read_each([picture.pages for picture in batch]), strict=True):
-                    if isinstance(result, InputError):
-                        self.faults[picture.name] = result
-                    else:
-                        entries.append((picture.name, self._fingerprints[picture.name], result))
-                store.add(entries)
-                bar.update(len(batch))
+        results = read_pictures(pictures, reader, self.workers)
+        bar = tqdm(results, total=len(pictures), desc="Extracting", unit="picture", position=ranks.rank(), leave=False)
+        for batch in batched(zip(pictures, bar, strict=True), _PICTURES_IN_A_FILE):
+            entries: list[tuple[str, str, Scene]] = []
+            for picture, result in batch:
+                if isinstance(result, InputError):
+                    self.faults[picture.name] = result
+                else:
+                    entries.append((picture.name, self._fingerprints[picture.name], result))
+            store.add(entries)
 
     def run(self) -> FeatureStore:
         """Read the pending pictures. Those that cannot be read are left in `faults`.
@@ -112,7 +118,11 @@ class Extraction:
 
 
 def extract(
-    pictures: Sequence[PictureFile], path: Path, extractors: Mapping[str, str], device: str | None = None
+    pictures: Sequence[PictureFile],
+    path: Path,
+    extractors: Mapping[str, str],
+    device: str | None = None,
+    workers: int | None = None,
 ) -> FeatureStore:
     """Add the pictures that a store lacks, or that have changed since.
 
@@ -121,11 +131,12 @@ def extract(
         path: the store's folder, which need not exist yet.
         extractors: such as `{"regions": "facebook/detr-resnet-50"}`.
         device: where they run; by default, on a GPU if there is one.
+        workers: the processes that read on the CPU; by default, as many as the cores and the memory allow.
 
     Returns:
         The store. Pictures that cannot be read are named in an `InputError`, once the rest are in it.
     """
-    extraction = Extraction(pictures, path, extractors, device)
+    extraction = Extraction(pictures, path, extractors, device, workers)
     store = extraction.run()
     if faults := list(extraction.faults.values()):
         raise unreadable_files_error(faults, path)

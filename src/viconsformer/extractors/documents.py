@@ -9,7 +9,6 @@ from PIL import Image
 from ..core.errors import InputError
 from ..core.scene import Scene
 from ..utils.cache import LRUCache, scene_bytes
-from ..utils.machine import usable_cores
 from .memory import content_key, read_once
 from .pictures import PageOpener, PictureSource, list_pages, open_picture
 from .reader import SceneReader
@@ -29,10 +28,11 @@ class DocumentReader:
     Args:
         extractors: by the part of a scene that each makes, such as `{"regions": "facebook/detr-resnet-50"}`.
         device: where they run.
+        cores: how many it may use; by default, all.
     """
 
-    def __init__(self, extractors: Mapping[str, str], device: str = "cpu") -> None:
-        self.page_reader = SceneReader(extractors, device)
+    def __init__(self, extractors: Mapping[str, str], device: str = "cpu", cores: int | None = None) -> None:
+        self.page_reader = SceneReader(extractors, device, cores)
         self._recent = LRUCache(_BYTES_OF_SCENES, size_of=scene_bytes, max_items=_SCENES_REMEMBERED)
 
     def read_each(self, documents: Sequence[PageLister]) -> list[Scene | InputError]:
@@ -55,7 +55,7 @@ class DocumentReader:
                     faults[index] = error
 
         waiting = openers()
-        while batch := list(islice(waiting, max(_PAGES_AT_ONCE, 2 * usable_cores()))):
+        while batch := list(islice(waiting, max(_PAGES_AT_ONCE, 2 * self.page_reader.cores))):
             results = self.page_reader.read_each([opener for _, opener in batch])
             for (index, _), result in zip(batch, results, strict=True):
                 if isinstance(result, InputError):

@@ -73,8 +73,8 @@ def _engine(part: str, name: str, device: str, threads: int = 0) -> Any:
 class SceneReader:
     """Runs `extractors`, such as `{"text": "rapidocr-vi-2"}`, on pictures. Threads may share one."""
 
-    def __init__(self, extractors: Mapping[str, str], device: str = "cpu") -> None:
-        self.extractors, self.device = dict(extractors), device
+    def __init__(self, extractors: Mapping[str, str], device: str = "cpu", cores: int | None = None) -> None:
+        self.extractors, self.device, self.cores = dict(extractors), device, cores or usable_cores()
         self._lock = threading.Lock()
 
     def _engines(self, ocr_threads: int) -> dict[str, Any]:
@@ -84,13 +84,17 @@ class SceneReader:
                 for part, name in self.extractors.items()
             }
 
+    def devices(self) -> dict[str, str]:
+        """Load the extractors, and return the device on which each part is really read."""
+        return {part: engine.device for part, engine in self._engines(1).items()}
+
     def describe(self) -> str:
         """Each extractor, and the device that it really runs on."""
-        return ", ".join(f"{self.extractors[part]} on {engine.device}" for part, engine in self._engines(1).items())
+        return ", ".join(f"{self.extractors[part]} on {device}" for part, device in self.devices().items())
 
     def read_each(self, openers: Sequence[Callable[[], Image.Image]]) -> list[Scene | InputError]:
-        """Read a batch on all cores. A picture that cannot be opened gives its error, and does not stop the rest."""
-        cores = usable_cores()
+        """Read a batch in threads. A picture that cannot be opened gives its error, and does not stop the rest."""
+        cores = self.cores
         # A picture for each core is the fastest way, but a lone picture should have them all.
         workers = cores if 2 * len(openers) > cores and len(openers) > 1 else 1
         engines = self._engines(cores // workers)

@@ -4,9 +4,9 @@ import os
 import zipfile
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
@@ -86,12 +86,16 @@ class PictureFile(NamedTuple):
         with located(self._place), self._opened() as file:
             return file.read()
 
-    def pages(self) -> list[PageOpener]:
-        """Return, for each page, a function that opens it upright and in RGB. A photo has one."""
+    def detached(self) -> Callable[[], list[PageOpener]]:
+        """Return a function that does what `pages` does. Unlike an open zip file, it can go to another process."""
         container = self.container
         with located(self._place), self._opened() as file:
             source = container / self.path if isinstance(container, Path) else file.read()
-        return list_pages(source, name=self._place)
+        return partial(list_pages, source, name=self._place)
+
+    def pages(self) -> list[PageOpener]:
+        """Return, for each page, a function that opens it upright and in RGB. A photo has one."""
+        return self.detached()()
 
     def is_tiff_with_later_pages(self) -> bool:
         """Return whether this is a TIFF that has more than one page, or whose pages cannot be listed."""
