@@ -1,6 +1,7 @@
 """The command line. Each command imports its heavy libraries only when it runs."""
 
 import argparse
+import gc
 import io
 import sys
 import warnings
@@ -30,6 +31,7 @@ from . import (
 from .memory import is_out_of_memory, out_of_memory_message
 from .options import StrictParser
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # importing torch makes very many, and nearly all of them last
 _COMMANDS = {
     "ask": ask,
     "read": read,
@@ -68,6 +70,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     Returns:
         The exit status: 0 for success, 1 for a fault that the user can mend, and 130 after Ctrl-C.
     """
+    if argv is None:  # the process is ours
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows pipes cannot hold Vietnamese

@@ -18,8 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     """Run the command with its parsed `arguments`."""
     from ..extractors.pictures import list_pages
+    from .reading_ahead import start_reading
 
-    list_pages(arguments.photo)  # a bad file is refused before the model is loaded
+    pages = list_pages(arguments.photo)  # a bad file is refused before the model is loaded
+    reading = start_reading(pages, arguments.model)
 
     from ..devices import best_device
     from ..inference.answering import answer
@@ -28,7 +30,8 @@ def run(arguments: Namespace) -> None:
     model, processor = load_model(arguments)
     options, device = answering_options(arguments, model), best_device()
     place_for_answering(model, device, arguments.precision)
-    answers = answer(model, processor, arguments.questions, processor.read([arguments.photo], device), **options)
+    scenes = reading.result() if reading else processor.read([arguments.photo], device)
+    answers = answer(model, processor, arguments.questions, scenes, **options)
     pairs = list(zip(arguments.questions, answers, strict=True))
     if arguments.json:
         print(json.dumps([{"question": question} | each.to_dict() for question, each in pairs], ensure_ascii=False))

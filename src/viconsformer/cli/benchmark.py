@@ -67,7 +67,8 @@ def _settings(arguments: Namespace, cases: tuple[str, ...]) -> Settings:
     batch_size = CPU_BATCH_SIZE if device == "cpu" else GPU_BATCH_SIZE
     defaults: dict[str, Any] = {"threads": torch.get_num_threads(), "batch_size": batch_size}
     given = {each.name: value for each in fields(Settings) if (value := vars(arguments).get(each.name)) is not None}
-    return Settings(**defaults | given | {"device": device, "cases": tuple(case for case in cases if case != _READING)})
+    given |= {"device": device, "cases": tuple(case for case in cases if case != _READING)}
+    return Settings(**defaults | given)
 
 
 def _rows(arguments: Namespace) -> Iterator[dict[str, Any]]:

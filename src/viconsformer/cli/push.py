@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..hub.uploading import upload
 from .shared import add_architecture_argument, load_model
 
 
@@ -26,6 +25,8 @@ def run(arguments: Namespace) -> None:
     Args:
         arguments: as parsed.
     """
+    from ..hub.uploading import upload
+
     if not Path(arguments.model).is_dir():
         raise InputError(f"{arguments.model}: no such folder. Give the --output of a training run.")
     arguments.model = Path(arguments.model)

@@ -88,7 +88,7 @@ def _streamline(resnet: nn.Module) -> None:
                 norm.bias,
             )
             layer.normalization = nn.Identity()
-    resnet.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    resnet.to(memory_format=torch.channels_last)
 
 
 def _batch_size(device: str) -> int:
