@@ -1,7 +1,8 @@
 """What every source of training data makes."""
 
+from collections.abc import Callable
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from viconsformer import Scene
 from viconsformer.data.synthetic import Asked, type_casually, word_question
@@ -14,10 +15,8 @@ class AskedPicture(NamedTuple):
     asked: list[Asked]
 
 
-class Source(Protocol):
-    """Makes any number of pictures. A source of real ones goes through them in turn, and varies each."""
-
-    def picture(self, index: int, rng: Random) -> AskedPicture: ...
+# Makes any number of pictures. A source of real ones takes the one that the number points to, and varies it.
+Source = Callable[[int, Random], AskedPicture]
 
 
 def ask_for(field: str, answer: str, rng: Random, **mentions: str) -> Asked:

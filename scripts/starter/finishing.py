@@ -18,12 +18,14 @@ _ROW_NUMBER = re.compile(r"^\d{1,2}[.)] ?(?=[^\W\d])")
 
 
 def trimmed(asked: Asked) -> Asked:
-    """Cut from an answer what only shares a word with it: dot leaders, a row's number, a price's unit, a comma."""
+    """Cut from an answer what only shares a word with it: dot leaders, a row's number, a price's unit, a stop."""
     answer = asked.answer
     if asked.type == "price":
         answer = _LEADER.split(answer.rstrip(". "))[-1].partition("/")[0]
     elif asked.type == "item":
         answer = _ROW_NUMBER.sub("", _LEADER.split(answer)[0])
+    if asked.type != "text" and not answer.endswith(".."):
+        answer = answer.removesuffix(".")
     return asked._replace(answer=answer.strip(" ,:;") or asked.answer)
 
 

@@ -55,7 +55,8 @@ def _letters(text: str) -> str:
     return bare(text).strip(string.digits)  # less a row's number
 
 
-def _misspelt(word: str, rng: Random) -> str:
+def misspelt(word: str, rng: Random) -> str:
+    """Return `word` with one error of the kinds that an OCR makes."""
     chance, at = rng.random(), rng.randrange(len(word))
     if chance < 0.55:
         return with_other_diacritic(word, rng)
@@ -148,7 +149,7 @@ def _read_line(line: _Line, error_rate: float, plain: bool, rng: Random) -> tupl
         if plain:
             word = strip_accents(word)
         if rng.random() < error_rate:
-            word = _misspelt(word, rng)
+            word = misspelt(word, rng)
         # A lost space makes one word of two, such as "ĐT:0912" or "gà.....45.000".
         if is_leader or text.endswith("..."):
             glue_share = 0.5

@@ -16,15 +16,28 @@ from viconsformer.data.augmentation import Augmentation
 from viconsformer.data.synthetic import Asked, Corpus, make_up, unlisted_name
 
 _FIELD_OF_TYPE = {"date": "purchase_date", "time": "purchase_time"}
-# The receipts come from a few shops. A total stays, since it is printed again in other rows.
+# The receipts come from a few shops. A total is not swapped, since it is printed again in other rows.
 _SWAPPED = ("seller", "address", "purchase_date", "purchase_time")
 _VARIATION = Augmentation(swap_answers=0.7, change_case=0.1, move_boxes=0.15)
 _LENDERS = 1000
+_AMOUNT = re.compile(r"(?<![\d.,])\d{1,3}(?:[.,]\d{3})+(?![.,]?\d)")
+_DIGITS = "123456789"
 _SHORTEST_NAME = 4  # letters; a shorter label is a scrap of the name
 _NEAR_MISSES_EACH = 2
 _MAY_LACK = ("wifi", "website", "email", "fax", "hours", "table", "tax_code", "tax", "rebate", "change", "points")
 # The receipts have no label for phones, so a rule finds them. Otherwise a real receipt would never have one.
 _PHONE = re.compile(r"\b(?:s?đt|tel|hotline|điện thoại)\W*?(\(?[01]\d[\d .()-]{6,14}\d)(?!\S)", re.IGNORECASE)
+
+
+def _with_other_amounts(scene: Scene, answers: dict[str, str], rng: Random) -> tuple[Scene, dict[str, str]]:
+    """One exchange of digits for the whole receipt keeps equal amounts equal. No total can be learnt by heart."""
+    exchange = str.maketrans(_DIGITS, "".join(rng.sample(_DIGITS, len(_DIGITS))))
+
+    def changed(text: str) -> str:
+        return _AMOUNT.sub(lambda amount: amount[0].translate(exchange), text)
+
+    new_answers = {field: changed(answer) for field, answer in answers.items()}
+    return scene.replace(texts=list(map(changed, scene.texts))), new_answers
 
 
 def _answer_as_read(question: Question, scene: Scene) -> str | None:
@@ -61,6 +74,7 @@ class Receipts:
 
     def picture(self, index: int, rng: Random) -> AskedPicture:
         scene, answers = self._variations.vary(self._names[index % len(self._names)], rng)
+        scene, answers = _with_other_amounts(scene, answers, rng)
         asked = [ask_for(field, answer, rng) for field, answer in answers.items()]
         asked += rng.sample(self._unanswerable(scene, rng), rng.randint(1, _NEAR_MISSES_EACH))
         return AskedPicture(scene, asked)

@@ -1,18 +1,20 @@
 import importlib
 import json
 import random
+import shutil
 from collections import Counter
 
 import pytest
-from helpers import ROOT, write_json
+import torch
+from helpers import ROOT, tiny_viconsformer, write_json
+from safetensors.torch import load_file
 
-from viconsformer import Scene
+from viconsformer import Scene, load_scenes
 from viconsformer.core.question import Question
 from viconsformer.data.readers.questions import read_questions
 from viconsformer.data.synthetic import ALL_KINDS, Asked, make_up
+from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.processing.layout import bare
-from viconsformer.training.recipe import load_recipe
-from viconsformer.training.splits import load_splits
 
 SCRIPTS = ROOT / "scripts/starter"
 SHARED = ROOT.parent / "shared/data"
@@ -63,7 +65,14 @@ def sets(tmp_path, monkeypatch):
     people = [(DEV_WORDING.lower(), "Hoa Mai", "text"), ("tiệm hoa nào đây ?", "Hoa Mai", "text")]
     write_set(folder / "openvivqa-short/train.json", "1.jpg", people, ["Tiệm", "Hoa", "Mai"], boxes=False)
     write_set(folder / "openvivqa-short/dev.json", "1.jpg", [("biển ghi chữ nào ?", "Hoa Mai", "text")])
-    write_set(folder / "openvivqa/train.json", "1.jpg", [("cái ô màu gì ?", "màu đỏ", "not_in_ocr")])
+    in_full = [("cái ô màu gì ?", "màu đỏ", "not_in_ocr"), ("quán cơm tên gì ?", "quán cơm tên sen", "not_in_ocr")]
+    write_set(folder / "openvivqa/train.json", "1.jpg", in_full)
+    with_other_text = json.loads((folder / "openvivqa/train.json").read_text(encoding="utf-8"))
+    with_other_text["annotations"].append(with_other_text["annotations"][0] | {"id": 9, "image_id": 2})
+    with_other_text["images"].append({"id": 2, "filename": "2.jpg"})
+    write_json(folder / "openvivqa/train.json", with_other_text)
+    with (folder / "openvivqa-short/ocr.jsonl").open("a") as file:
+        file.write(json.dumps({"image_id": 2, "texts": ["Lối", "vào"]}) + "\n")
     for name, path in script("dev_sets").PHOTO_SETS.items():
         file_name = script("dev_sets").read_unanswerable()[name][0].file_name
         write_set(folder / path, file_name, [(DEV_WORDING, "Zzyzx", "title")])
@@ -79,50 +88,85 @@ def sets(tmp_path, monkeypatch):
     monkeypatch.setattr(script("photos"), "extract", extract)
     monkeypatch.setattr(script("covers"), "_LENDERS", 5)
     monkeypatch.setattr(script("receipts"), "_LENDERS", 5)
-    counts = dict.fromkeys(("synthetic", "covers", "receipts", "menus", "openvivqa"), 12)
-    monkeypatch.setattr(script("build_data"), "PICTURES", counts)
-    monkeypatch.setattr(script("build_data"), "PICTURES_IN_A_PART", 6)
     return folder
 
 
-def build(sets, output, *options):
-    script("build_data").main([str(sets), str(output), *options])
-    return {name: (output / name).read_bytes() for name in ("train.json", "dev.json", "scenes.jsonl")}
+@pytest.fixture
+def data(sets, tmp_path):
+    script("read_photos").main([str(sets), str(tmp_path / "data")])
+    return tmp_path / "data"
 
 
-def test_train_reads_a_build_in_which_training_has_nothing_of_dev(sets, tmp_path):
-    build(sets, tmp_path / "data")
-    # The starter's own recipe would download its backbone's config.
-    recipe = load_recipe("book-covers", {"data": str(tmp_path / "data")})
-    train, dev, _, scenes = load_splits(recipe, tmp_path / "unused")
-
+def test_training_has_nothing_of_dev_and_only_answers_that_can_be_copied(sets, data):
+    dev = read_questions(data / "dev", "dev")
     photo_sets = script("dev_sets").PHOTO_SETS
     assert {each.type for each in dev} == {"openvivqa-text", *photo_sets, *(f"unanswerable-{n}" for n in photo_sets)}
-    assert {each.type for each in train} == set(script("build_data").PICTURES)
-    assert not {each.image_id for each in train} & {each.image_id for each in dev}
-    assert not {bare(each.question) for each in train} & {bare(each.question) for each in dev}
-    assert {scenes[each.image_id].has_boxes for each in train if each.type == "openvivqa"} == {True, False}
-    for question in train:
-        text = " ".join(scenes[question.image_id].texts).lower()
-        assert "zzyzx" not in text
-        assert all(word in text for word in question.answers[0].lower().split())
+    assert all(each.image_id in load_scenes(data / "dev") for each in dev[::20])
+
+    mixture, rng = script("mixture").Mixture(sets, data, seed=0), random.Random(0)
+    dev_wordings = {bare(each.question) for each in dev}
+    for source in script("mixture").SHARES:
+        pictures = [mixture.picture(rng, source) for _ in range(12)]
+        assert any(picture.asked for picture in pictures), source
+        for scene, asked in pictures:
+            text = " ".join(scene.texts).lower()
+            assert "zzyzx" not in text
+            for question, answer, _ in asked:
+                assert bare(question) not in dev_wordings
+                assert all(word in text for word in answer.lower().split())
 
 
-def test_a_stopped_build_makes_only_what_is_missing_and_gives_the_same_files(sets, tmp_path):
-    output = tmp_path / "data"
-    whole = build(sets, output)
-    lost, *kept = sorted(output.glob(".build/parts/menus-*")) + sorted(output.glob(".build/parts/covers-*"))
-    lost.unlink()
-    inodes = [path.stat().st_ino for path in kept]
+def test_a_stopped_training_ends_with_the_same_weights(sets, data, backbone, tmp_path, monkeypatch):
+    monkeypatch.setattr(script("train"), "_PICTURES_FOR_VOCABULARY", 3)
+    monkeypatch.setattr(script("batches"), "BATCHES_IN_A_POOL", 2)
+    options = ["--backbone", backbone("bert"), "--layers", 1, "--steps", 5, "--save_steps", 3, "--batch_size", 2]
+    command = list(map(str, [sets, data, tmp_path / "run", *options, "--dropout", 0, "--workers", 0]))
+    weights = tmp_path / "run/model/model.safetensors"
+    script("train").main(command)
+    whole = {name: weight.clone() for name, weight in load_file(weights).items()}
+    shutil.rmtree(tmp_path / "run/checkpoint-5")
+    weights.unlink()
 
-    assert build(sets, output) == whole
-    assert [path.stat().st_ino for path in kept] == inodes
-    assert build(sets, output, "--seed", "1")["train.json"] != whole["train.json"]
+    script("train").main(command)
+    torch.testing.assert_close(load_file(weights), whole)
 
 
-def test_a_build_refuses_a_folder_that_holds_something_else(sets):
-    with pytest.raises(SystemExit, match="not an earlier build"):
-        build(sets, sets / "menus")
+def test_compacted_weights_load_as_float32_within_the_tolerance(tmp_path, monkeypatch):
+    monkeypatch.setattr(script("compact"), "_LEAST_SIZE", 100)
+    model, processor = tiny_viconsformer()
+    model.save_pretrained(tmp_path)
+    processor.save_pretrained(tmp_path)
+    script("compact").main([str(tmp_path), "--tolerance", "0.03"])
+
+    assert torch.float8_e4m3fn in {weight.dtype for weight in load_file(tmp_path / "model.safetensors").values()}
+    loaded = load_checkpoint(tmp_path)[0].state_dict()
+    for name, weight in model.state_dict().items():
+        assert loaded[name].dtype == torch.float32
+        assert (loaded[name] - weight).norm() <= 0.03 * weight.norm()
+
+
+def test_renaming_changes_a_picture_and_its_questions_alike():
+    renamer = script("word_runs").Renamer([])
+    renamer._common, renamer._names = {"quan", "ten"}, ["lộc", "phát"]
+    asked = [Asked("quán sepia số mấy ?", "0987", "text"), Asked("quán tên gì ?", "SEPIA", "text")]
+    results = [renamer.rename(["QUÁN", "SEPIA", "0987"], asked, random.Random(seed)) for seed in range(10)]
+    for (kind, name, phone), (by_name, for_name) in results:
+        assert (kind, by_name.answer, for_name.answer) == ("QUÁN", phone, name)
+        assert by_name.question == f"quán {name.lower()} số mấy ?"
+    assert {words[1] for words, _ in results} == {"SEPIA", "LỘC", "PHÁT"}
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence", "answer"),
+    [
+        ("quán ánh hồng nằm ở đường nào ?", "quán ánh hồng nằm ở đường phạm viết chánh", "phạm viết chánh"),
+        ("nhà hàng này tên gì ?", "nhà hàng này tên là hải sản sepia", "hải sản sepia"),
+        ("có ai ở đây ?", "không có ai", None),
+    ],
+)
+def test_a_sentences_short_answer_is_what_its_question_did_not_say(question, sentence, answer):
+    statement = script("statements").statement_of(Question("", "", question, (sentence,)))
+    assert (statement and " ".join(statement.words[at] for at in statement.answer)) == answer
 
 
 def test_no_generated_question_contains_an_unanswerable_dev_wording():

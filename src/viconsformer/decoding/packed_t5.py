@@ -34,7 +34,8 @@ def decode_packed(t5: Any, memory: Tensor, memory_mask: Tensor, inputs: Tensor, 
         mask: (batch, steps), true at the steps that are wanted.
 
     Returns:
-        The (batch, steps, vocabulary) logits and the (batch, steps, hidden) last states, both zero outside `mask`.
+        The logits of the wanted steps, as `RealTokens(mask).unpad` gives them, and the (batch, steps, hidden) last
+        states, which are zero outside `mask`.
     """
     # A position of the memory passes through two of a layer's matrices, and one of the answer through about 14.
     work = memory_mask.sum(dim=1) + 7 * mask.sum(dim=1)
@@ -49,4 +50,4 @@ def decode_packed(t5: Any, memory: Tensor, memory_mask: Tensor, inputs: Tensor, 
         use_cache=False,
         return_dict=True,
     )
-    return target.unpack(outputs.logits), target.unpack(outputs.decoder_hidden_states[-1])
+    return target.real_tokens(outputs.logits), target.unpack(outputs.decoder_hidden_states[-1])

@@ -70,10 +70,14 @@ class Packing:
         tokens = self.real.unpad(padded).reshape(-1, *padded.shape[2:])
         return packed.index_copy_(0, self.places, tokens).unflatten(0, self.shape)
 
+    def real_tokens(self, packed: Tensor) -> Tensor:
+        """Turn (rows, width, ...) into what `RealTokens.unpad` gives for the batch."""
+        tokens = packed.flatten(0, 1).index_select(0, self.places)
+        return tokens.unflatten(0, self.real.mask.shape) if self.real.index is None else tokens
+
     def unpack(self, packed: Tensor) -> Tensor:
         """Turn (rows, width, ...) back into (batch, length, ...), with zeros at padding."""
-        tokens = packed.flatten(0, 1).index_select(0, self.places)
-        return self.real.put(tokens).view(*self.real.mask.shape, *packed.shape[2:])
+        return self.real.put(self.real_tokens(packed))
 
     def attention_mask(self, keys: "Packing", dtype: torch.dtype, causal: bool = False) -> Tensor:
         """Return the (rows, 1, width, width of `keys`) scores to add, which hide the row's other sequences."""

@@ -5,7 +5,8 @@ release without it is slower and not broken.
 """
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -37,6 +38,29 @@ def can_pack(model: Any, seq2seq: Any, stock_arguments: Mapping[str, Any]) -> bo
         and model.dtype != torch.float16  # stock T5 clamps its states then
         and not hasattr(model, "_hf_hook")  # accelerate has spread it over devices
     )
+
+
+@contextmanager
+def fastest_attention(model: Any, encoder: Any) -> Iterator[None]:
+    """Let the stock `encoder` inside `model` use its eager attention, while that is the faster one.
+
+    On a CPU in bf16, the backward pass of torch's fused attention takes several times as long as plain products do.
+    """
+    is_faster = (
+        fast_paths_are_on(model.fast, model.device)
+        and model.training
+        and torch.is_autocast_enabled("cpu")
+        and getattr(encoder.config, "_attn_implementation", None) == "sdpa"
+        and not encoder.is_gradient_checkpointing  # it would run again after this block, with the other attention
+    )
+    if not is_faster:
+        yield
+        return
+    encoder.config._attn_implementation = "eager"
+    try:
+        yield
+    finally:
+        encoder.config._attn_implementation = "sdpa"
 
 
 def can_step(model: Any, seq2seq: Any) -> bool:

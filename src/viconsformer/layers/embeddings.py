@@ -99,6 +99,24 @@ class LayoutEmbedding(nn.Module):
         return self.output(gelu(self.typography(layout.to(scene.dtype)) + self.line(lines) + self.question(question)))
 
 
+class MatchEmbedding(nn.Module):
+    """How a subword stands to the words that the question quotes.
+
+    Args:
+        match_size: how many numbers describe that.
+        hidden_size: the width of the result.
+    """
+
+    def __init__(self, match_size: int, hidden_size: int) -> None:
+        super().__init__()
+        self.features = nn.Linear(match_size, hidden_size)
+        self.output = ZeroLinear(hidden_size, hidden_size)
+
+    def forward(self, match_features: Tensor) -> Tensor:
+        """Turn (batch, length, match_size) into (batch, length, hidden)."""
+        return self.output(gelu(self.features(as_input(match_features, self.features))))
+
+
 class CountEmbedding(nn.Module):
     """How many regions share each region's label. Attention averages, so it cannot count by itself.
 

@@ -8,6 +8,7 @@ from torch.nn.functional import gelu, logsigmoid, pad
 
 from .linear import ZeroLinear
 from .masks import masked_softmax
+from .unpadding import RealTokens
 
 _LONGEST_RUN = 3
 # How much each cue in `Pointer.forward` counts before training. The decoder's state then adjusts them at each step.
@@ -33,14 +34,16 @@ def _matching_runs(matches: Tensor) -> Tensor:
     return runs
 
 
-def _mix(log_vocabulary: Tensor, copy_probs: Tensor, ids: Tensor) -> Tensor:
+def _mix(logits: Tensor, gate: Tensor, copy_probs: Tensor, ids: Tensor, steps: RealTokens) -> Tensor:
     """Add the probabilities of copying to the vocabulary's, in logs, touching only the tokens that the source holds."""
     same = ids[:, :, None] == ids[:, None, :]
-    first = ~same.tril(-1).any(dim=-1) & (ids >= 0)
-    index = ids.clamp(min=0)[:, None].expand_as(copy_probs)
+    is_first = ~same.tril(-1).any(dim=-1) & (ids >= 0)  # a token that stands in several places is added to once
+    index, is_first = (steps.unpad(part[:, None].expand_as(copy_probs)) for part in (ids.clamp(min=0), is_first))
+    token_probs = steps.unpad(copy_probs @ same.float())
+    log_vocabulary = logits.float().log_softmax(dim=-1) + logsigmoid(-steps.unpad(gate))
     before = log_vocabulary.gather(-1, index)
-    after = torch.logaddexp(before, (copy_probs @ same.float()).clamp(min=1e-30).log())
-    return log_vocabulary.scatter_add(-1, index, (after - before) * first[:, None])
+    after = torch.logaddexp(before, token_probs.clamp(min=1e-30).log())
+    return log_vocabulary.scatter_add(-1, index, (after - before) * is_first)
 
 
 class Pointer(nn.Module):
@@ -85,7 +88,9 @@ class Pointer(nn.Module):
         # The lower bound keeps denormal numbers, which are slow on a CPU, out of the products.
         return PointerSource(ids, self.key(memory), selection, log_jumps.clamp(min=-30).exp().triu(), repeats)
 
-    def forward(self, logits: Tensor, states: Tensor, generated: Tensor, source: PointerSource) -> Tensor:
+    def forward(
+        self, logits: Tensor, states: Tensor, generated: Tensor, source: PointerSource, real: RealTokens | None = None
+    ) -> Tensor:
         """Mix copying into the decoder's last steps.
 
         Args:
@@ -93,9 +98,10 @@ class Pointer(nn.Module):
             states: (batch, steps, hidden), the decoder's last states.
             generated: (batch, length), all of the decoder's input so far.
             source: from `prepare`.
+            real: if `logits` are without their padding, where the real steps are.
 
         Returns:
-            (batch, steps, vocabulary) log-probabilities.
+            Log-probabilities, in the shape of `logits`.
         """
         steps, dtype = states.shape[1], source.keys.dtype
         matches = (generated[:, :, None] == source.ids[:, None, :]).float()
@@ -129,4 +135,5 @@ class Pointer(nn.Module):
 
         with torch.autocast(states.device.type, enabled=False):
             copy_probs = masked_softmax(scores, source.ids[:, None] >= 0) * gate.sigmoid()
-            return _mix(logits.float().log_softmax(dim=-1) + logsigmoid(-gate), copy_probs, source.ids)
+            real = real or RealTokens(generated[:, -steps:], skip_padding=False)
+            return _mix(logits, gate, copy_probs, source.ids, real)

@@ -18,6 +18,7 @@ from ..core.scene import Scene
 from ..utils.versions import CHECKPOINT_FORMAT
 from .base import VQAProcessor
 from .layout import Layout
+from .matches import Matches
 from .padding import NO_ID, TOKEN_TENSORS, Example, pad_to_longest, take_rows
 from .stand_in import placed_lines, words_of
 from .subwords import WordTokenizer
@@ -25,13 +26,14 @@ from .tracing import trace_answer
 
 
 class EncodedScene(NamedTuple):
-    """A scene's subwords in reading order. Each field but `layout` has one item for each subword."""
+    """A scene's subwords in reading order. Each field before `layout` has one item for each subword."""
 
     ids: list[int]
     word_ids: np.ndarray  # its word's index in `Scene.words`, which has the spelling
     boxes: np.ndarray  # its word's box, from 0 to 1
     sources: np.ndarray  # its text's index in `Scene.texts`, `scores` and `features`
     layout: Layout | None
+    matches: Matches | None
 
 
 class ViConsFormerProcessor(VQAProcessor):
@@ -45,6 +47,7 @@ class ViConsFormerProcessor(VQAProcessor):
         max_scene_subwords: longer scene text is cut after a whole word.
         max_regions: of more regions or patches, the most confident are kept.
         format_version: of the checkpoint that it is loaded from.
+        use_matches: describe how each subword stands to what the question quotes, for a model with `use_matches`.
 
     Examples:
         >>> from viconsformer import Scene, ViConsFormerProcessor, starter_path
@@ -66,9 +69,11 @@ class ViConsFormerProcessor(VQAProcessor):
         max_scene_subwords: int = 1024,
         max_regions: int = 256,
         format_version: int = CHECKPOINT_FORMAT,
+        use_matches: bool = False,
     ) -> None:
         super().__init__(tokenizer, needs or {}, max_regions, format_version)
         self.use_layout = use_layout
+        self.use_matches = use_matches
         self.lower_case = lower_case
         self.max_scene_subwords = max_scene_subwords
 
@@ -97,7 +102,7 @@ class ViConsFormerProcessor(VQAProcessor):
     def encode_scene(self, scene: Scene) -> EncodedScene:
         """Return the subwords of `scene`. It is encoded once, however many questions it has, while it lives."""
         encodings = _ENCODED.get(scene.text_source) or _ENCODED.setdefault(scene.text_source, {})
-        settings = (self.word_tokenizer, self.use_layout, self.max_scene_subwords)
+        settings = (self.word_tokenizer, self.use_layout, self.use_matches, self.max_scene_subwords)
         if settings not in encodings:
             words = [self.word_tokenizer.encode_word(word.text) for word in scene.words]
             ends = list(accumulate(map(len, words)))
@@ -110,6 +115,7 @@ class ViConsFormerProcessor(VQAProcessor):
                 boxes=np.array([word.box for word in words_of(lines)], dtype=np.float32).reshape(-1, 4)[word_ids],
                 sources=np.array([word.source for word in scene.words], dtype=np.int64)[word_ids],
                 layout=Layout(lines, scene.aspect, word_ids) if self.use_layout else None,
+                matches=Matches(lines, scene.aspect, len(words)) if self.use_matches else None,
             )
         return encodings[settings]
 
@@ -117,7 +123,8 @@ class ViConsFormerProcessor(VQAProcessor):
         """Return the text's tensors for one example. See `VQAProcessor.encode`."""
         encoded = self.encode_scene(scene)
         words = question_words(question, self.lower_case)
-        source = encoded.ids + [index for word in words for index in self.word_tokenizer.encode_word(word)]
+        subwords = [self.word_tokenizer.encode_word(word) for word in words]
+        source = encoded.ids + [index for word in subwords for index in word]
         eos = self.word_tokenizer.eos_token_id
         example = {
             "input_ids": np.array([*source, eos], dtype=np.int64),
@@ -130,6 +137,9 @@ class ViConsFormerProcessor(VQAProcessor):
         if encoded.layout is not None:
             example["scene_line_ids"] = encoded.layout.line_ids
             example["scene_layout"] = encoded.layout.given(words)
+        if encoded.matches is not None:
+            subword_counts = [*np.bincount(encoded.word_ids), *map(len, subwords), 1]
+            example["match_features"] = encoded.matches.given(words).repeat(subword_counts, axis=0)
         if answer is not None:
             target = self.word_tokenizer.encode(answer)
             example["labels"] = example["target_ids"] = np.array([*target, eos], dtype=np.int64)
@@ -163,4 +173,4 @@ class ViConsFormerProcessor(VQAProcessor):
         return Answer(text, prediction.score, scene.boxes_of(words), copied_words=len(words))
 
 
-_ENCODED: WeakKeyDictionary[Scene, dict[tuple[WordTokenizer, bool, int], EncodedScene]] = WeakKeyDictionary()
+_ENCODED: WeakKeyDictionary[Scene, dict[tuple[WordTokenizer, bool, bool, int], EncodedScene]] = WeakKeyDictionary()

@@ -20,7 +20,7 @@ PADDING_VALUES = {
     "start_ids": NO_ID,
 }
 # These have one item for each of `input_ids`.
-TOKEN_TENSORS = ("input_ids", "attention_mask", "copied", "token_vectors")
+TOKEN_TENSORS = ("input_ids", "attention_mask", "copied", "token_vectors", "match_features")
 
 Example = dict[str, np.ndarray]
 

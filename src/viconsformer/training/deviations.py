@@ -9,7 +9,7 @@ from .schema import Recipe
 
 _PAPERS_EXTRACTORS = {"text": "SwinTextSpotter", "regions": "VinVL", "grid": "VinVL"}
 _PAPERS_WORD_VECTORS = "facebook/fasttext-vi-vectors"
-_ADDITIONS = ("use_pointer", "use_layout", "use_region_counts", "use_answer_words")
+_ADDITIONS = ("use_pointer", "use_layout", "use_matches", "use_region_counts", "use_answer_words")
 _REGULARISERS = ("vector_dropout", "word_dropout", "label_smoothing")
 
 

@@ -34,6 +34,7 @@ from .deviations import list_deviations
 from .examples import EpochExamples
 from .fingerprints import starting_point_digests
 from .output import BEFORE_TRAINING, check_output_folder, lock_output
+from .rehearsal import RehearsedExamples, is_starter
 from .results import SplitResult, save_and_score, score_split
 from .resuming import begin_run, check_resumable, confirm_place, find_place, finished_weights
 from .schema import Recipe
@@ -156,7 +157,11 @@ def _training_examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, 
     if recipe.group_by_length:
         lengths = [processor.length(question.question, scenes.find(*question.picture)) for question in questions]
     weights = _weights_of(questions, recipe)
-    return EpochExamples(questions, scenes, recipe.batch_size, seed, lengths, augmenter, weights=weights)
+    examples = EpochExamples(questions, scenes, recipe.batch_size, seed, lengths, augmenter, weights=weights)
+    if recipe.rehearsal and is_starter(recipe.model):
+        logger.info(f"{recipe.rehearsal:.0%} of the examples are synthetic, so that the starter keeps what it knows.")
+        return RehearsedExamples(examples, recipe.rehearsal, processor.length)
+    return examples
 
 
 def _pretraining_examples(recipe: Recipe, splits: Splits, processor: VQAProcessor, seed: int) -> EpochExamples:

@@ -22,6 +22,7 @@ from .yaml_files import DOTTED_THOUSANDS
 TEXT_CONFIG = "config.text_config."
 
 _FRACTION = Field(ge=0, le=1)
+_SHARE = Field(ge=0, lt=1)
 _POSITIVE = Field(ge=1)
 _NON_NEGATIVE = Field(ge=0)
 _ANY_SIGN = Field()
@@ -46,6 +47,7 @@ class Recipe:
     extract_regions: bool = False
     made_up_scenes: Annotated[int, _NON_NEGATIVE] = 0
     made_up_objects: bool = False
+    rehearsal: Annotated[float, _SHARE] = 0.0
     decline_types: list[str] = field(default_factory=list)
     dev_share: Annotated[float, _FRACTION] = 0.1
     dev_by_picture: bool = True

@@ -63,4 +63,5 @@ FIGURES_BY_KIND: dict[str, Callable[[Writer, random.Random], None]] = {
     "receipt": _give_receipt_figures,
     "label": _give_label_figures,
     "poster": _give_poster_figures,
+    "announcement": _give_poster_figures,
 }

@@ -21,7 +21,7 @@ from .typesetting import typeset
 
 # What a seed gives for these kinds must not change: examples, benchmarks and stored scores rest on it.
 KINDS = ("shop", "street", "notice", "prices", "cover", "parcel")
-ALL_KINDS = (*KINDS, "receipt", "menu", "label", "poster", "card", "road", "hours", "branches", "book")
+ALL_KINDS = (*KINDS, "receipt", "menu", "label", "poster", "card", "road", "hours", "branches", "book", "announcement")
 
 
 class SyntheticScene(LabelledScene):

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from transformers.utils import can_return_tuple
 
 from ...core.answer import Prediction
-from ...decoding.paths import fast_paths_are_on
+from ...decoding.paths import fast_paths_are_on, fastest_attention
 from ...layers.answer_words import AnswerWords
 from ...layers.dropout import CheapDropout, cheapen_dropout
 from ...layers.embeddings import required, start_from_vectors
@@ -228,7 +228,9 @@ class ClassificationVQAModel(VQAModel):
         """Return the pretrained encoder's (batch, length, word_vector_size) states of the question."""
         mask = mask_of(input_ids, attention_mask)
         embeddings = self.get_input_embeddings()(self._drop_words(input_ids))
-        return encode_in_windows(self.backbone, embeddings, mask, is_question=torch.zeros_like(mask)).last_hidden_state
+        with fastest_attention(self, self.backbone):
+            encoded = encode_in_windows(self.backbone, embeddings, mask, is_question=torch.zeros_like(mask))
+        return encoded.last_hidden_state
 
     def embed_words(self, input_ids: Tensor, word_mask: Tensor, token_vectors: Tensor | None) -> Tensor:
         """Return the question's (batch, length, word_vector_size) vectors, from wherever the config takes them."""

@@ -18,10 +18,11 @@ from ...core.answer import Prediction
 from ...core.errors import InputError
 from ...core.text import normalize
 from ...decoding.packed_t5 import decode_packed, encode_packed
-from ...decoding.paths import can_pack
+from ...decoding.paths import can_pack, fastest_attention
 from ...layers.dropout import cheapen_dropout
 from ...layers.embeddings import required
 from ...layers.pointer import Pointer
+from ...layers.unpadding import RealTokens
 from ...processing.generative import ViConsFormerProcessor
 from ...processing.padding import IGNORED
 from ...processing.tokenizers import train_subword_tokenizer, wrap_subword_tokenizer
@@ -263,7 +264,8 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
     def _run_encoder(self, fused: Fused, asked: dict[str, bool]) -> BaseModelOutput:
         embeddings = fused.embeddings if self.config.input_scale == 1 else fused.embeddings / self.config.input_scale
         if self.config.text_config.model_type not in T5_FAMILY:
-            return encode_in_windows(self.backbone, embeddings, fused.mask, fused.is_question, **asked)
+            with fastest_attention(self, self.backbone):
+                return encode_in_windows(self.backbone, embeddings, fused.mask, fused.is_question, **asked)
         if fused.attention_bias is not None:
             # T5 adds a mask of four axes to its attention scores.
             lowest = torch.finfo(fused.attention_bias.dtype).min
@@ -321,23 +323,25 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
                 stacklevel=1,
             )
 
+        # A row of logits is as long as the vocabulary, so training works on those of real steps alone.
         if self.training and targets is not None and can_pack(self, self.seq2seq, stock_arguments):
-            up_to_last_label = (targets != IGNORED).flip(1).cumsum(dim=1).flip(1) > 0
+            real = RealTokens((targets != IGNORED).flip(1).cumsum(dim=1).flip(1) > 0)  # up to the last label
             memory = encoding.last_hidden_state
-            logits, states = decode_packed(
-                self.seq2seq, memory, encoding.mask.bool(), decoder_input_ids, up_to_last_label
-            )
-            fields = {"logits": logits, "encoder_last_hidden_state": memory}
+            logits, states = decode_packed(self.seq2seq, memory, encoding.mask.bool(), decoder_input_ids, real.mask)
+            fields = {"encoder_last_hidden_state": memory}
         else:
+            real = RealTokens(decoder_input_ids, skip_padding=False)
             fields, states = self._run_stock_decoder(encoding, decoder_input_ids, **stock_arguments)
+            logits = fields["logits"]
 
         if self.pointer is not None:
             generated = decoder_input_ids if generated_ids is None else generated_ids
             # BART's decoder starts with the EOS token, which is no copy of the input's.
             generated = generated.masked_fill(generated == self.config.eos_token_id, _NO_TOKEN)
-            fields["logits"] = self.pointer(fields["logits"], states, generated, encoding.pointer_source())
+            logits = self.pointer(logits, states, generated, encoding.pointer_source(), real)
+        fields["logits"] = real.put(logits)
         if labels is not None:
-            loss = summed_cross_entropy(fields["logits"], labels, self.config.label_smoothing)
+            loss = summed_cross_entropy(logits, real.unpad(labels), self.config.label_smoothing)
             if self.pointer is not None and copied is not None:
                 loss = loss + self.config.selection_loss_weight * self._selection_loss(encoding, copied)
             fields["loss"] = per_label(loss, labels, num_items_in_batch)

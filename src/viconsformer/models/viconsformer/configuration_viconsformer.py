@@ -19,6 +19,7 @@ class ViConsFormerConfig(GenerativeConfig):
         use_link_prior: with several blocks, each one's links are the prior of the next.
         use_scene_tokens: the scene text's subwords in equation 9 (table 3, whose other column is `use_region_labels`).
         use_layout: add each subword's typography and line. Not in the paper.
+        use_matches: add how each subword stands to the words that the question quotes. Not in the paper.
 
     Examples:
         >>> from viconsformer import ViConsFormerConfig
@@ -37,10 +38,13 @@ class ViConsFormerConfig(GenerativeConfig):
     use_link_prior: bool = True
     use_scene_tokens: bool = True
     use_layout: bool = False
+    use_matches: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
         if self.constituent_layers and not (self.use_attention_scores or self.use_constituent_scores):
             raise InputError("A and C are both off. To leave the constituent module out, set constituent_layers to 0.")
-        if not self.use_scene_tokens and (self.use_pointer or self.use_layout):
-            raise InputError("use_pointer and use_layout read the scene's tokens. Turn them off with use_scene_tokens.")
+        if not self.use_scene_tokens and (self.use_pointer or self.use_layout or self.use_matches):
+            raise InputError(
+                "use_pointer, use_layout and use_matches read the scene's tokens. Turn them off with use_scene_tokens."
+            )

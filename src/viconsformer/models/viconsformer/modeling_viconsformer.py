@@ -9,10 +9,11 @@ from transformers import PreTrainedModel, TokenizersBackend
 from transformers.utils import can_return_tuple
 
 from ...layers.constituent import ConstituentBlock, ConstituentModule, ConstituentScores
-from ...layers.embeddings import LayoutEmbedding, NormedProjections, required
+from ...layers.embeddings import LayoutEmbedding, MatchEmbedding, NormedProjections, required
 from ...layers.linear import IdentityLinear
 from ...processing.generative import ViConsFormerProcessor
 from ...processing.layout import LAYOUT_SIZE
+from ...processing.matches import MATCH_SIZE
 from ..common.arguments import split_forward_arguments
 from ..common.backbone import ALL_FAMILIES
 from ..common.fused import Fused, Text, join
@@ -95,6 +96,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
         )
         self.scene_tokens = IdentityLinear(hidden_size) if config.use_scene_tokens else None
         self.layout = LayoutEmbedding(LAYOUT_SIZE, hidden_size) if config.use_layout else None
+        self.matches = MatchEmbedding(MATCH_SIZE, hidden_size) if config.use_matches else None
         heads = gcd(hidden_size, sizes["heads"])  # a T5's heads need not divide its width
         use_a, use_c = config.use_attention_scores, config.use_constituent_scores
         blocks = [
@@ -106,7 +108,8 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
 
     def new_processor(self, tokenizer: TokenizersBackend, settings: dict[str, Any] | None) -> ViConsFormerProcessor:
         """Return a processor that makes this model's inputs, with this `tokenizer` and any further `settings`."""
-        return super().new_processor(tokenizer, (settings or {}) | {"use_layout": self.config.use_layout})
+        inputs = {"use_layout": self.config.use_layout, "use_matches": self.config.use_matches}
+        return super().new_processor(tokenizer, (settings or {}) | inputs)
 
     def embed_regions(
         self, region_features: Tensor | None, region_boxes: Tensor | None, region_name_ids: Tensor | None
@@ -165,6 +168,13 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
             text.question_mean() / scale,
         )
 
+    def embed_matches(self, text: Text, match_features: Tensor | None) -> tuple[Any, Any]:
+        """Return what `use_matches` adds to the scene text and to the question, or two zeros. Not in the paper."""
+        if self.matches is None:
+            return 0, 0
+        added = self.config.embedding_scale * self.matches(required(match_features, "match_features"))
+        return added[:, : text.scene.mask.shape[1]], added
+
     def fuse(
         self,
         input_ids: Tensor | None,
@@ -181,6 +191,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
         patch_mask: Tensor | None = None,
         patch_features: Tensor | None = None,
         patch_boxes: Tensor | None = None,
+        match_features: Tensor | None = None,
     ) -> Fused:
         """Build the encoder's input, f_f = [f_obj; f_ocr; f_Q], from the tensors that `forward` documents.
 
@@ -197,10 +208,12 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
 
         text = self.embed_text(input_ids, attention_mask, scene_word_ids)
         f_ocr = self.embed_scene_text(text.scene.embeddings, scene_features, scene_boxes)  # equation 9
-        f_ocr = f_ocr + self.embed_layout(text, scene_layout, scene_line_ids)
+        scene_matches, question_matches = self.embed_matches(text, match_features)
+        f_ocr = f_ocr + self.embed_layout(text, scene_layout, scene_line_ids) + scene_matches
         f_out, scores = self.constituent(self.tokens(f_ocr, text.scene.mask), scene_boxes)  # equations 1 to 7
 
-        fused = join(*parts, text.scene.with_embeddings(f_out.padded()), text.question, text.eos)
+        f_q = text.question.with_embeddings(text.question.embeddings + question_matches)
+        fused = join(*parts, text.scene.with_embeddings(f_out.padded()), f_q, text.eos)
         return replace(fused, intermediates=scores)
 
     @can_return_tuple
@@ -222,6 +235,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
         patch_mask: Tensor | None = None,
         patch_features: Tensor | None = None,
         patch_boxes: Tensor | None = None,
+        match_features: Tensor | None = None,
         target_ids: Tensor | None = None,
         copied: Tensor | None = None,
         decoder_input_ids: Tensor | None = None,
@@ -252,6 +266,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
             patch_mask: (batch, patches), 1 at real patches, with `use_patches`.
             patch_features: (batch, patches, patch_feature_size), from the vision encoder.
             patch_boxes: (batch, patches, 4).
+            match_features: (batch, length, 33), how each subword stands to the question, with `use_matches`.
             target_ids: a copy of `labels` for the decoder to read, for a `Trainer` that takes the labels away.
             copied: (batch, length), 1 at the `input_ids` that the answer copies, for the pointer's selection loss.
             decoder_input_ids: (batch, steps). By default they follow from the answer, or are the start token alone.
@@ -294,6 +309,7 @@ class ViConsFormerForTextVQA(GenerativeVQAModel):
                 patch_mask=patch_mask,
                 patch_features=patch_features,
                 patch_boxes=patch_boxes,
+                match_features=match_features,
                 **added_inputs,
             )
             encoder_outputs = self.encode(fused, output_attentions, output_hidden_states)

@@ -45,6 +45,14 @@ ask_time: what time does {show} <start|begin>
 ask_venue: where <is {show} [held]|does {show} take place> | {what_is} the venue
 ask_organiser: who <organises|organizes|is hosting> {show}
 ask_ticket: how much <is a ticket|are the tickets> | {what_is} the <ticket price|entrance fee>
+ask_start_date: when does {show} <start|begin>
+ask_deadline: <when|what> is the deadline
+ask_reason: why [is it closed|is the power cut] | {what_is} the reason
+ask_reopening: when <does|will> it <reopen|open again>
+ask_issuer: who <issued|wrote|posted> <this|the> notice
+ask_vacancy: <who|what position> are they <hiring|looking for>
+ask_floor_area: how <big|large> is it | {what_is} the area
+ask_storage: how <should|do> I <store|keep> {pack}
 ask_forbidden: what is <forbidden|prohibited|not allowed> [here]
 ask_road: <what|which> <street|road> is this | {what_is} the street name
 ask_distance: how far is [it to] {the_destination} | {what_is} the distance to {the_destination}

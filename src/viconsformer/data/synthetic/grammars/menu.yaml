@@ -11,11 +11,15 @@ rules:
     3*huge~ <Menu|Thực đơn|Bảng giá> | 4*big~ [Quán|Nhà hàng|Tiệm] «name {business}» // [mid~ <Menu|Thực đơn>] | 2*
   body: >-
     5*{section} // [{section}] | 3*{column} && {column} | {column} && {column} // {column} && {column} |
-    section~ {course} // sized_dish~ :: M :: L // {sized} // {sized} // {sized} // [{sized} // {sized}] // [{sized}]
+    {group} // {group} // [{group}] | section~ {course} // sized_dish~ :: M :: L // {sized} // {sized} // {sized} // [{sized} // {sized}] // [{sized}]
   section: "<3*section~ {course}|> // {=row} // {=row} // {=row} // [{=row}] // [{=row} // {=row}] // [{=row} // {=row} // {=row}]"
   row: >-
     8*dish~ {=bullet} {item} :: {amount} | 2*dish~ {=bullet} {item} ...... :: {amount} | 2*list~ {=bullet} {item}{=leader} {amount} |
-    2*dish~ {=bullet} {item} :: {amount} // dish_note~ {=note} | dish~ {item} // dish~ {amount}
+    2*dish~ {=bullet} {item} :: {amount} // dish_note~ {=note} | dish~ {item} // dish~ {amount} | dish~ {amount} :: {item} |
+    dish~ {item} // dish_note~ {=note} :: {amount} | narrow_dish~ {item} :: : {amount} | dish~ {item} ({filling}, {filling}) :: {amount}
+  # Pictures of dishes side by side, each with its name and price beneath it.
+  group: "{tile} && {tile} [&& {tile}]"
+  tile: "narrow_dish~ {item} ;; narrow_dish~ {amount}"
   note: "({filling}, {filling}, {filling}) | <Grilled|Fried|Steamed|Fresh|Iced> <beef|chicken|pork|fish|tea|rice> [with <lime|garlic|egg|milk>]"
   column: "<3*section~ {course}|> ;; {cell} ;; {cell} ;; {cell} ;; [{cell}] ;; [{cell} ;; {cell}] ;; [{cell} ;; {cell}]"
   cell: "narrow_dish~ {=bullet} {item} :: {amount}"
@@ -26,8 +30,8 @@ rules:
   item: «item# {ware}»
   amount: «price# {=price}»
   price: >-
-    4*{=figure}.000 | 3*{=figure}.000đ | 3*{=figure}k | 3*{=figure}K | 2*{=figure} | {=figure},000 | {=figure}000 |
-    {=figure}.000 <đ|VNĐ> | 2*{=figure}{=unit_sign}/<phần|đĩa|kg|ly|tô|con>
+    4*{=figure}.000 | 3*{=figure}.000đ | 3*{=figure}k | 3*{=figure}K | 3*{=figure} | 2*{=figure},000 | {=figure}000 |
+    {=figure}.000 <đ|VNĐ> | 4*{=figure}{=unit_sign}/<phần|đĩa|kg|ly|tô|con|cái|hộp|suất|100g|{2-9} cây> [vnđ]
   unit_sign: k | .000đ | .000
   figure: "{10-69} | {1-9}<0|5> | {1-19}<0|5|9> | {6-45}<0|9>"
   foot: >-

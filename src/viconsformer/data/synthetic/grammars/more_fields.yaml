@@ -19,7 +19,7 @@ day_hours: {weight: 24, type: hours, by: days}
 day_off: {weight: 4}
 lunch_break: {weight: 5, type: hours, unless: [day_hours]}
 founded: {unless: [key, date, event]}
-date: {unless: [founded, deadline, event]}
+date: {unless: [founded, deadline, event, reopening]}
 year: {weight: 14}
 key: {weight: 0, drawn_from: any_key}
 value: {weight: 24, by: key}
@@ -80,6 +80,19 @@ ticket: {weight: 6, type: price}
 motto: {weight: 4, type: slogan}
 gift: {weight: 6}
 vacancy: {weight: 8}
+
+issuer: {weight: 4, type: name, unless: [name, parent]}
+audience: {weight: 5}
+reason: {weight: 10}
+area: {weight: 8}
+period: {weight: 8, type: time}
+end_time: {weight: 4, type: time}
+reopening: {weight: 12, type: date}
+new_address: {weight: 12, type: address}
+papers: {weight: 8}
+contact: {weight: 5, unless: [phone, signer]}
+signer: {weight: 5}
+floor_area: {weight: 12}
 
 holder: {weight: 12}
 employer: {weight: 4, type: name}

@@ -36,7 +36,7 @@ ask_founded: 3*{basic_ask_founded} | {it} [được] <xây|xây dựng|mở|khai
 the_key: diện tích
 ask_value: >-
   4*{the_key} [{of} {it}|{shown}|ở đây] <{what_is}|là {how_much}> | [{want}] {the_key} | <mục|phần|dòng> {the_key} <ghi|là> {what} |
-  {it} có {the_key} <là gì|thế nào|bao nhiêu>
+  {it} có {the_key} <là gì|thế nào|bao nhiêu> | {the_key} <bao lâu|ra sao|loại nào|mấy>
 
 costs: >-
   8*{basic_costs} | <mấy|nhiêu> tiền | [giá] [là] mấy <nghìn|ngàn|k> | <bán|tính> <sao|thế nào|bao nhiêu> | có mức giá <nào|bao
@@ -51,7 +51,7 @@ ask_small_price: "{the_item} <size M|cỡ M|cỡ vừa|ly vừa|size nhỏ> {cos
 ask_large_price: "{the_item} <size L|cỡ L|cỡ lớn|ly lớn|size lớn> {costs} | giá [của] {the_item} size L [là {how_much}] | size L của {the_item} {costs}"
 ask_next_item: "<món|mục|dòng> [nằm|ở|đứng] [ngay] <dưới|sau|tiếp theo sau> [món] {the_item} là [món] {what} | sau [món] {the_item} là <món|mục> <gì|nào>"
 ask_previous_item: "<món|mục|dòng> [nằm|ở|đứng] [ngay] <trên|trước|phía trên> [món] {the_item} là [món] {what} | trước [món] {the_item} là <món|mục> <gì|nào>"
-ask_only_price: 4*{basic_ask_only_price} | giá <bìa|bán lẻ|niêm yết> [là {how_much}] | <cuốn này|hộp này|nó> {costs}
+ask_only_price: 4*{basic_ask_only_price} | giá <bìa|bán lẻ|niêm yết> [là {how_much}] | <cuốn này|hộp này|nó> {costs} | <giá thuê|mức phí|phí|số tiền> [là] {how_much}
 
 bill: "<4*hóa đơn|bill|phiếu|đơn|biên lai|tờ hóa đơn|đơn hàng> <2*này|>"
 of_bill: 3*<của|trên|trong> {bill} | [được] <ghi|in> trên {bill} | 2*
@@ -110,12 +110,13 @@ ask_batch: "<số lô|mã lô|lô sản xuất> {of_pack} {is_number} | {pack} t
 ask_origin: "<xuất xứ|nguồn gốc> {of_pack} [ở đâu|{what_is}] | {pack} [là] <của|đến từ|nhập từ|sản xuất ở> nước nào"
 ask_maker: "<nhà sản xuất|công ty sản xuất|đơn vị sản xuất> {of_pack} <là ai|{what_is}> | {pack} do <ai|công ty nào> <sản xuất|làm> | <ai|công ty nào> sản xuất {pack}"
 
-show: "<{event_word}|buổi diễn|cuộc thi|hội thảo|đợt> [này]"
+show: "<3*{event_word}|buổi diễn|cuộc thi|hội thảo|đợt|buổi họp|việc> [này]"
 ask_time: "[{show}] <bắt đầu|diễn ra|khai mạc|mở màn> {at_what_time} | mấy giờ [thì] [{show}] <bắt đầu|diễn ra> | giờ <bắt đầu|tổ chức> [là mấy giờ]"
 ask_event_year: "{show} <diễn ra|được tổ chức> [vào] năm <nào|mấy|bao nhiêu>"
-ask_start_date: "[{show}] <bắt đầu|khai mạc|áp dụng> [từ|vào] {when} | ngày <bắt đầu|khai mạc> [là {when}]"
-ask_end_date: "[{show}] <kết thúc|bế mạc|hết> [vào] {when} | [{show}] <kéo dài|áp dụng|diễn ra> <đến|tới> [hết] {when} | ngày <kết thúc|cuối cùng> [là {when}]"
-ask_deadline: "hạn <chót|cuối|đăng ký|nộp|nộp hồ sơ> [là] [{when}] | [phải|cần] <đăng ký|nộp> trước {when} | <khi nào|bao giờ> hết hạn <đăng ký|nộp>"
+ask_date: 4*{basic_ask_date} | 2*[{show}] [là|vào] {when} | {news} [này] <ghi|nói|báo> ngày nào
+ask_start_date: "2*[{show}] <bắt đầu|khai mạc|áp dụng|khai giảng|có hiệu lực> [từ|vào] {when} | [bắt đầu] <nghỉ|tính|đóng cửa> từ {when} | ngày <bắt đầu|khai mạc> [là {when}]"
+ask_end_date: "[{show}] <kết thúc|bế mạc|hết> [vào] {when} | [{show}] <kéo dài|áp dụng|diễn ra|nghỉ> <đến|tới> [hết] {when} | ngày <kết thúc|cuối cùng> [là {when}]"
+ask_deadline: "hạn <chót|cuối|đăng ký|nộp|nộp hồ sơ> [là] [{when}] | [phải|cần] <đăng ký|nộp|đóng tiền|thanh toán> trước {when} | <khi nào|bao giờ> hết hạn <đăng ký|nộp>"
 ask_venue: 2*[{show}] <diễn ra|được tổ chức|tổ chức> <ở đâu|tại đâu|ở chỗ nào|tại địa điểm nào> | <địa điểm|nơi> <tổ chức|diễn ra> [{show}] [ở đâu|{what_is}] | muốn <dự|xem|tham gia> thì đến đâu
 ask_organiser: "<ai|đơn vị nào|bên nào> [đứng ra] tổ chức [{show}] | {show} do <ai|đơn vị nào> tổ chức | <đơn vị|ban> tổ chức <là ai|{what_is}>"
 ask_guest: "<khách mời|diễn giả|ca sĩ|nghệ sĩ> [của {show}] {who} | {show} có <ai|những ai> <tham gia|biểu diễn|góp mặt> | ai [sẽ] <biểu diễn|trình bày|hát>"
@@ -124,6 +125,25 @@ ask_ticket: 2*<giá vé|phí tham dự|tiền vé|phí vào cửa> [của {show}
 ask_motto: chủ đề [của {show}] [{what_is}] | {show} <có|mang> chủ đề {what}
 ask_gift: "[khách] được tặng {what} | <quà tặng|quà|quà khuyến mãi> là {what} | [{it}] [đang] tặng [quà] {what}"
 ask_vacancy: "[{it}|ở đây] [đang] [cần] tuyển <ai|vị trí nào|vị trí gì|việc gì|người làm gì> | vị trí <tuyển dụng|cần tuyển> [{what_is}]"
+
+news: 4*thông báo | tờ giấy | tờ thông báo | văn bản | tin
+stops: cúp điện | mất điện | cắt nước | mất nước | tạm ngừng | ngừng cung cấp | bị cắt
+ask_issuer: "{news} [này] [là] <của ai|của đơn vị nào|do ai <đưa ra|ban hành|gửi|dán>> | <ai|cơ quan nào|bên nào> <ra|ban hành|gửi|đăng> {news} [này]"
+ask_audience: "[{news} này|{show}] <gửi|dành|áp dụng> <cho|đến|tới> <ai|những ai|đối tượng nào> | đối tượng [tham gia|áp dụng] <là ai|{what_is}> | ai [được|cần|phải] <tham gia|đi|dự>"
+ask_reason: >-
+  3*<tại sao|vì sao|sao> [lại|phải] <{stops}|nghỉ|đóng cửa|tạm nghỉ|như vậy|có {news} này> | 3*<lý do|nguyên nhân> [{stops}|nghỉ|đóng cửa]
+  {what_is} | <{stops}|nghỉ|đóng cửa> <vì lý do gì|do đâu|vì sao|để làm gì>
+ask_area: "<khu vực|khu|chỗ|nơi|những đâu> [nào] [sẽ] [bị] <ảnh hưởng|{stops}> | {stops} ở <đâu|khu nào|khu vực nào> | phạm vi [ảnh hưởng] [{what_is}]"
+ask_period: "2*[{stops}|{show}] <từ mấy giờ <đến|tới> mấy giờ|trong khung giờ nào|vào những giờ nào|trong khoảng thời gian nào> | <khung giờ|giờ> {stops} [{what_is}]"
+ask_end_time: "[{stops}|{show}] [kéo dài] <đến|tới> mấy giờ | mấy giờ [thì] <có <điện|nước> [trở] lại|kết thúc|xong> | [{show}] kết thúc {at_what_time}"
+ask_reopening: >-
+  2*[{it}] <mở cửa|mở|bán|làm việc|hoạt động|đi học|đi làm> [trở] lại [vào|từ] {when} | 2*<khi nào|bao giờ|ngày nào|hôm nào> [thì] [{it}]
+  <mở cửa|mở|bán|làm việc|hoạt động|đi học> [trở] lại
+ask_new_address: "[{it}] <chuyển|dời> <đi|đến|về|sang|tới> <đâu|địa chỉ nào> | <địa chỉ|địa điểm|chỗ> mới [của {it}] <ở đâu|{what_is}>"
+ask_papers: "[khi đi] <cần|phải|nên> <mang|mang theo|đem|chuẩn bị> [những] [giấy tờ] {what} | giấy tờ cần <mang|có> [{what_is}]"
+ask_contact: "[cần|muốn hỏi thì|có thắc mắc thì] <liên hệ|gặp|hỏi|gọi> [với|cho] <ai|người nào> | [tên] người <liên hệ|liên lạc> {who}"
+ask_signer: "ai [đã|là người] ký [{news} này|tên] | người ký [{news}] {who} | {news} [này] do ai ký"
+ask_floor_area: "diện tích [nhà|phòng|đất] [là] {how_much} | [nhà|phòng|căn hộ|mảnh đất|chỗ] [này] <rộng {how_much}|{how_much} mét vuông>"
 
 name_card: "<danh thiếp|card|tấm thẻ|name card|card visit> [này]"
 this_person: người này | <anh|chị|ông|bà> <này|ấy> | người trên {name_card} | chủ {name_card}

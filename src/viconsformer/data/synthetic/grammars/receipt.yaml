@@ -13,8 +13,14 @@ rules:
     {heading} // {details} // {more_details} // {items} // {sums} // {moment} // {foot} | {head} // {details} // {items}
     // {sums} // {foot} | {head} // {heading} // {moment} // {items}
   head: >-
-    [till_note~ <Welcome|Kính chào quý khách|{english}>] // till_name~ «name «seller {seller}»» // <5*till_note~ {address_line}|>
-    // <2*till_note~ {phone_line}|> // <6*|till_note~ {tax_line}|till_note~ {extra_contact}|till_note~ Fax: «fax {landline}»>
+    <4*|till_note~ <Welcome|Kính chào quý khách|{english}>|till_name~ {latin}> // till_name~ «name «seller {seller}»» // <5*|till_note~ {branch}> // <9*till_note~ {where}|>
+    // <4*till_note~ {phone_line}|till_note~ Tel:|2*> // <6*|till_note~ {tax_line}|till_note~ {extra_contact}|till_note~ Fax: «fax {landline}»>
+  branch: <CN|Chi nhánh|Cửa hàng> {locality} | {phrase} | {website_line}
+  where: >-
+    4*{address_line} | 2*[ĐC:|Địa chỉ:] «address {landmark}{=comma} {at_ward} ;; till_note~ {at_district}{=comma} {at_province}» |
+    [Đ/c:] «address {landmark} {locality} {quarter}» | «address {at_street}{=comma} {at_ward}{=comma} ;; till_note~ {at_province}»
+  landmark: >-
+    2*{at_street} | <Thôn|Xóm|Ấp|Chợ|Phố|Ngã tư|KĐT|KCN> {locality} | Tổ {1-40}[,] Khu {1-12} | Tầng {1-5}[,] <TTTM|Tòa nhà> {latin}[,] {at_street}
   tax_line: "<MST:|Mã số thuế:|Tax code:> «tax_code {tax_number}»"
   heading: >-
     5*till_title~ <Hóa đơn bán hàng|Hóa đơn thanh toán|Phiếu tính tiền|Phiếu thanh toán|Hóa đơn bán lẻ|Phiếu tạm
@@ -27,7 +33,8 @@ rules:
     4*till_line~ {day_label} {day} {hour} | 3*till_line~ {day_label} {day} :: <Giờ:|Giờ in:|Time:|> {hour} |
     till_line~ {day_label} :: {day} {hour} | till_note~ {hour} [-] {day} | 2*till_line~ {day_label} {day} |
     till_line~ {day_label} {day} // till_line~ Giờ vào: «time_in {06-11}:{00-59}» :: Giờ ra: «time_out «purchase_time {12-22}:{00-59}»» |
-    till_note~ Ngày «purchase_date {01-28} tháng {01-12} năm {2015-2029}»
+    2*till_line~ {day_label} {day} <{hour}|({hour})|- {hour}> :: {number} | till_line~ Giờ vào: {day} «time_in {06-11}:{00-59}» // till_line~
+    Giờ <in|ra>: {day} «time_out «purchase_time {12-22}:{00-59}»» | till_note~ Ngày «purchase_date {01-28} tháng {01-12} năm {2015-2029}»
   day_label: "4*Ngày: | Ngày bán: | Thời gian: | Ngày in: | Date: | Ngày GD: | 2*"
   day: «purchase_date {first_day}»
   hour: "«purchase_time <3*{06-23}:{00-59}|2*{06-23}:{00-59}:{00-59}|{1-11}:{00-59} <AM|PM|CH|SA>>»"
@@ -52,12 +59,12 @@ rules:
   with_tax: "till_sum~ {subtotal} // till_sum~ <VAT|Thuế GTGT|Tiền thuế|Thuế VAT>{=colon} :: «tax {adjustment_sum}»"
   subtotal: "<Tiền hàng|Tạm tính|Cộng tiền hàng|Tổng tiền hàng|Subtotal|Thành tiền>{=colon} :: «subtotal {goods_sum}»"
   colon: "2*: | "
-  sums: "{adjustment_rows} // {total} // <2*{cash}|{card}|>"
+  sums: "<3*|till_sum~ <Tổng số|Tổng SL|Tổng số lượng|Số mặt hàng>{=colon} :: {1-15}> // {adjustment_rows} // {total} // <2*{cash}|{card}|>"
   total: >-
     till_total~ <4*Tổng cộng|2*Tổng tiền|2*Tổng thanh toán|Thanh toán|Khách phải trả|Phải thu|Tổng|Total|Grand total|Cần
-    thanh toán|Tổng tiền phải trả>{=colon} <5*::|> «total {due_sum}<6*|đ| đ| VND>»
+    thanh toán|Tổng tiền phải trả|Tổng tiền hàng|Thành tiền|T.Cộng|Tiền thanh toán|Tổng tiền T.Toán>{=colon} <5*::|> «total {due_sum}<6*|đ| đ| VND>»
   cash: >-
-    till_sum~ <2*Tiền khách đưa|Khách đưa|Khách trả|Tiền nhận|«payment Tiền mặt»|«payment Cash»>{=colon} :: «paid {paid_sum}» //
+    till_sum~ <2*Tiền khách đưa|Khách đưa|Khách trả|Tiền khách trả|Tiền nhận|«payment Tiền mặt»|«payment Cash»>{=colon} :: «paid {paid_sum}» //
     <4*till_sum~ <Tiền thừa|Tiền thối|Tiền trả lại|Trả lại khách|Thối lại|Change>{=colon} :: «change {change_sum}»|>
   card: "till_sum~ <Hình thức TT|Phương thức|Thanh toán bằng>: :: «payment <Tiền mặt|Chuyển khoản|Thẻ|Visa|MoMo|QR>»"
   foot: >-
@@ -75,6 +82,11 @@ themes:
   - weight: 2
     column_heads: "till_row~ <Mặt hàng/giá|Đơn giá> :: SL :: <Thành tiền|T.Tiền>"
     row: "till_line~ {=numbering} {item} // till_row~ {each} :: {counted} :: {all}"
+  - column_heads: "till_row~ Tên hàng :: SL :: ĐVT :: <Đơn giá|Đ.Giá> :: Thành tiền"
+    row: "till_line~ {=barcode} {item} // till_row~ :: {counted} :: <Cái|Hộp|Gói|Chai|Ly|Kg> :: {each} :: {all}"
+    barcode: 893{1000000000-9999999999} | 1*
+  - column_heads: "till_row~ Mặt hàng :: Đơn giá :: SL :: T.Tiền"
+    row: "till_line~ {item} // till_row~ 893{100000-999999} :: {each} :: {counted} :: {all}"
   - column_heads: "till_row~ Tên hàng :: <Đơn giá|Giá> :: SL :: Tổng"
     row: "till_row~ {item} :: {each} :: {counted} :: {all}"
   - column_heads: "till_sum~ <Mô tả|Item> :: <Số tiền|Amount> | 1*"
