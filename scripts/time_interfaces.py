@@ -166,8 +166,9 @@ def save_random_model(family, folder):
 
     tokenizer = ViConsFormerProcessor.from_pretrained(starter_path()).tokenizer
     ids = {"pad_token_id": tokenizer.pad_token_id, "eos_token_id": tokenizer.eos_token_id}
+    ids["bos_token_id"] = ids["pad_token_id"]
     backbone = BACKBONES[family] | ids | {"model_type": family, "vocab_size": len(tokenizer)}
-    model = ViConsFormerForTextVQA(ViConsFormerConfig(text_config=backbone, use_pointer=True))
+    model = ViConsFormerForTextVQA(ViConsFormerConfig(text_config=backbone, use_pointer=True, use_region_boxes=False))
     model.generation_config.update(min_new_tokens=8, max_new_tokens=8, forced_eos_token_id=None)
     model.save_pretrained(folder)
     model.new_processor(tokenizer, None).save_pretrained(folder)
