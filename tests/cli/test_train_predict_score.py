@@ -208,6 +208,6 @@ def test_fine_tuning_on_answers_that_are_not_in_the_picture_lets_the_model_give_
     content = read_json(data / "train.json")
     content["annotations"][0]["answers"] = [answer or ""]
     write_json(data / "train.json", content)
-    options = with_options(SHORT, ["--model", tiny_checkpoint, "--max_steps", 1])
+    options = with_options(SHORT, ["--model", tiny_checkpoint, "--max_steps", 1, "--max_new_tokens", 3])
     cli("train", "finetune", "--data", data, "--output", tmp_path / "run", *options)
     assert read_json(tmp_path / "run/config.json")["must_copy"] == must_copy

@@ -55,8 +55,8 @@ def autocasts(monkeypatch):
 def test_a_run_in_bf16_reports_the_answers_of_the_saved_model(
     cli, tiny_checkpoint, data_folder, tmp_path, autocasts, is_generative
 ):
-    model = tiny_checkpoint if is_generative else "starter-pat"
-    cli(*train("finetune", data_folder, tmp_path / "run", "--model", model, "--bf16", "--eval_strategy", "no"))
+    model = [tiny_checkpoint, "--max_new_tokens", 4] if is_generative else ["starter-pat"]
+    cli(*train("finetune", data_folder, tmp_path / "run", "--model", *model, "--bf16", "--eval_strategy", "no"))
     assert set(autocasts["training"]) == {True} and set(autocasts["answering"]) == {False}
     for split in ("dev", "test"):
         answers, scenes = tmp_path / f"{split}.json", data_folder / "scenes.jsonl"
@@ -128,6 +128,14 @@ def test_the_devices_are_checked_before_any_picture_is_read(
     monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
     monkeypatch.setattr(run, "load_splits", stop)
     assert message in cli(*train("quickstart", data_folder, tmp_path), status=1)
+
+
+@pytest.mark.filterwarnings("error::FutureWarning")
+def test_gradient_checkpointing_reaches_the_model_without_a_warning(cli, data_folder, tmp_path, monkeypatch):
+    seen = []
+    monkeypatch.setattr(VQATrainer, "training_step", lambda _, model, *__: stop(seen.append(model)))
+    cli(*train("quickstart", data_folder, tmp_path, "--gradient_checkpointing"), status=130)
+    assert seen[0].backbone.encoder.gradient_checkpointing
 
 
 def test_a_type_is_declined_in_synthetic_data_too():

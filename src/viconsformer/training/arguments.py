@@ -129,6 +129,7 @@ def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
     """
     stated = dict(recipe.training)
     stated.pop("resume_from_checkpoint", None)
+    checkpointing = stated.pop("gradient_checkpointing", False)
     if recipe.objective != "answering":
         stated |= {"eval_strategy": "no", "load_best_model_at_end": False}  # there are no answers to score
     if stated.get("warmup_steps") and stated.get("lr_scheduler_type") == "constant":
@@ -164,4 +165,6 @@ def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
         raise InputError(f"the training settings are not valid: {error}") from error
     # With both of its flags off, transformers takes the launcher's precision.
     arguments.mixed_precision = precision
+    if checkpointing:  # transformers is renaming this argument, and its constructor warns of the name that we document
+        arguments.gradient_checkpointing = arguments.activation_checkpointing = True
     return arguments
