@@ -88,7 +88,7 @@ def hub(monkeypatch, tmp_path):
     settings = {"ENDPOINT": server.url, "HUGGINGFACE_CO_URL_TEMPLATE": template, "HF_HUB_OFFLINE": False}
     for name, value in (settings | {"HF_HUB_CACHE": str(tmp_path / "cache"), "HF_HUB_DISABLE_TELEMETRY": True}).items():
         monkeypatch.setattr(constants, name, value)
-    # A mirror's setting may be too long for httpcore2 to wait on an address that is the host's only one.
+    # The timeout that a mirror needs does not suit the stand-in.
     monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", constants.DEFAULT_ETAG_TIMEOUT)
     monkeypatch.setattr(hf_api.api, "endpoint", server.url)
     monkeypatch.setattr("transformers.utils.hub._hf_api", None, raising=False)  # it keeps the address it was made with

@@ -126,7 +126,7 @@ class StudyData:
         Returns:
             A hash of its questions, of the scenes files that it names, and of the weights and vectors it starts from.
         """
-        sources = [source for each in [run.recipe, *run.recipe.mixture] for source in each.scenes]
+        sources = [*run.recipe.scenes, *(source for data_set in run.recipe.mixture for source in data_set.scenes)]
         scenes = [content_digest(Path(source)) for source in sources if Path(source).is_file()]
         digests = {"questions": digest(sorted(self.splits(run.recipe).items())), "scenes": digest(scenes)}
         return digests if run.follows_pretraining else digests | starting_point_digests(run.recipe)

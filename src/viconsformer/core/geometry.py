@@ -106,5 +106,6 @@ def slice_box(corners: Corners, start: float, end: float) -> Box:
 
 
 def union(boxes: Iterable[Box]) -> Box:
+    """Return the smallest box that holds all the `boxes`."""
     x0, y0, x1, y1 = zip(*boxes, strict=True)
     return min(x0), min(y0), max(x1), max(y1)

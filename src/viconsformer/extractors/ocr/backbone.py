@@ -17,6 +17,8 @@ def _by_frame(maps: np.ndarray) -> np.ndarray:
 
 
 class Backbone:
+    """The stock recogniser without its classifier, whose features our head reads."""
+
     def __init__(self, device: str = "cpu", int8: bool = True) -> None:
         self._network = Network(RECOGNISER, device, int8=int8)
 

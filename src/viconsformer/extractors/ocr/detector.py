@@ -83,6 +83,8 @@ def find_strips(heat: np.ndarray) -> list[Strip]:
 
 
 class Detector:
+    """Finds lines of text with the stock detector."""
+
     def __init__(self, device: str, threads: int) -> None:
         self._network = Network(DETECTOR, device, threads)
 

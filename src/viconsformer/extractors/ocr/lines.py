@@ -83,6 +83,8 @@ def _doubtful_windows(readings: list[Reading], size: tuple[int, int], zoom: floa
 
 
 class LineReader:
+    """Finds a picture's lines and reads them."""
+
     def __init__(self, device: str, threads: int, language: LanguageModel, name: str = OCR_NAME) -> None:
         self._threads = threads
         self._detector = Detector(device, threads)

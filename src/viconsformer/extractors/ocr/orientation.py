@@ -33,6 +33,7 @@ def vote(readings: list[Reading], majority: float) -> Orientation:
 
 
 def made_upright(picture: Image.Image, orientation: Orientation) -> Image.Image:
+    """Undo the turn and the mirroring that `orientation` describes."""
     if orientation.rotation:
         picture = picture.transpose(_TURNS[orientation.rotation])
     return picture.transpose(Image.Transpose.FLIP_LEFT_RIGHT) if orientation.mirrored else picture

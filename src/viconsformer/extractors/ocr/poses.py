@@ -4,6 +4,8 @@ from enum import IntEnum
 
 
 class Pose(IntEnum):
+    """How the text of a line lies in its strip."""
+
     UPRIGHT = 0
     UPSIDE_DOWN = 1
     MIRRORED = 2  # left and right are swapped, as seen through a window
@@ -11,8 +13,10 @@ class Pose(IntEnum):
 
     @property
     def runs_backwards(self) -> bool:
+        """Whether the first letter is on the right."""
         return self in (Pose.UPSIDE_DOWN, Pose.MIRRORED)
 
     @property
     def hangs_down(self) -> bool:
+        """Whether the tops of the letters point down."""
         return self in (Pose.UPSIDE_DOWN, Pose.REFLECTED)

@@ -43,6 +43,8 @@ MAGNIFYING_CUT = Cut(-0.12, -0.12, 0.0, 1.45)  # for blurred or condensed print,
 
 
 class Reading(NamedTuple):
+    """What the recogniser made of one strip."""
+
     strip: Strip
     probabilities: np.ndarray  # (frames, alphabet)
     states: np.ndarray  # (frames, features)
@@ -52,10 +54,12 @@ class Reading(NamedTuple):
 
     @property
     def characters(self) -> int:
+        """How many there are, without spaces."""
         return sum(len(word.text) for word in self.words)
 
     @property
     def confidence(self) -> float:
+        """The mean of the words' confidences, weighted by their lengths."""
         return sum(len(word.text) * word.confidence for word in self.words) / max(self.characters, 1)
 
     @property

@@ -24,6 +24,8 @@ _INDEX = {character: index for index, character in enumerate(ALPHABET)}
 
 
 class ReadWord(NamedTuple):
+    """A word that the search found in a line."""
+
     text: str
     frames: list[int]  # where each character was seen
     confidence: float

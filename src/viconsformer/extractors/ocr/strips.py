@@ -26,11 +26,13 @@ class Strip:
 
     @cached_property
     def length(self) -> float:
+        """Measured along the middle of the line."""
         middle = (self.top + self.bottom) / 2
         return float(np.hypot(*(middle[1:] - middle[:-1]).T).sum())
 
     @cached_property
     def height(self) -> float:
+        """The mean distance between the upper and the lower edge."""
         return float(np.hypot(*(self.top - self.bottom).T).sum()) / len(self.top)
 
     @cached_property
