@@ -1,4 +1,4 @@
-"""Turn SwinTextSpotter's and VinVL's .npy files into a feature store, without running code that they hold."""
+"""Make a feature store from the output of PaddleOCR, EasyOCR, docTR, Google Vision, SwinTextSpotter or VinVL."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -10,13 +10,16 @@ logger = get_logger(__name__)
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Add this command's arguments to its `parser`."""
-    parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="each with one <image id>.npy a picture")
+    parser.add_argument(
+        "folders", nargs="+", type=Path, metavar="DIR", help="each with a .json or .npy for each picture"
+    )
     parser.add_argument("--output", type=Path, required=True, metavar="STORE")
+    parser.add_argument("--images", metavar="DIR", help="the pictures, whose sizes PaddleOCR and EasyOCR do not save")
 
 
 def run(arguments: Namespace) -> None:
     """Run the command with its parsed `arguments`."""
-    from ..data.readers.feature_files import import_features
+    from ..data.importing import import_features
 
-    store = import_features(arguments.folders, arguments.output)
+    store = import_features(arguments.folders, arguments.output, arguments.images)
     logger.info(f"{arguments.output} holds {len(store)} pictures.")

@@ -10,7 +10,7 @@ from .extraction import refuse_stale
 from .gathering import Gathered, scenes_with_pictures
 from .readers.pictures import list_pictures
 from .readers.scenes import extractable_stores, load_scenes, missing_parts, parts_held, require_parts, scenes_with_data
-from .readers.sources import is_hub_id, is_single_file, locate, pictures_with_data
+from .readers.sources import is_hub_id, locate, pictures_with_data
 from .store import is_store
 
 ADD_SCENES = "Add --images, or scenes that have them."
@@ -67,7 +67,7 @@ def find_scenes(
     """
     root, required = locate(data), required or needs
     picture_source = images or pictures_with_data(data)
-    folder = root.parent if is_single_file(root) else root
+    folder = Path(pictures_with_data(str(root)))
     sources = [str(source) for source in scenes or scenes_with_data(root, images)]
     # Where the output is the data's own folder, an earlier run's store is a cache to bring up to date, not data.
     other_sources = [source for source in sources if Path(source).resolve() != spare_store.resolve()]

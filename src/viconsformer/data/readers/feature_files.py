@@ -2,25 +2,15 @@
 
 import io
 import pickle
-from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tqdm.auto import tqdm
 
 from ...core.errors import InputError, located
-from ...core.picture_names import PictureName
 from ...core.scene import Regions, Scene
-from ...core.scene_set import join_scenes
-from ..extraction import unreadable_files_error
-from ..store import FeatureStore
 from .pickled_tensors import load_storage, rebuild_tensor
-from .pictures import fingerprint
-from .sources import is_clutter
 
-_SCENES_IN_A_FILE = 64
 _SAFE_NAMES = {
     *(
         (f"numpy.{core}.{module}", name)
@@ -96,62 +86,3 @@ def read_feature_file(content: bytes) -> Scene:
     if not fields["extractors"]:
         raise InputError(f"it has no texts, region_features or grid_features, only {', '.join(map(str, record))}.")
     return Scene(**fields, **size)
-
-
-def _extractors_of(files: Sequence[Path]) -> dict[str, str]:
-    """Those of the first file that can be read."""
-    faults = []
-    for file in files:
-        try:
-            with located(file):
-                return read_feature_file(file.read_bytes()).extractors
-        except InputError as error:
-            faults.append(error)
-    raise faults[0]
-
-
-def import_features(folders: Sequence[Path], path: Path) -> FeatureStore:
-    """Turn feature files into a store.
-
-    Args:
-        folders: each with one `<image id>.npy` for each picture. A picture's files are joined into one scene.
-        path: the store's folder. Pictures whose files it holds already are skipped.
-
-    Returns:
-        The store. Files that cannot be read are named in an `InputError`, once the rest are in it.
-    """
-    by_picture: dict[str, list[Path]] = defaultdict(list)
-    extractors: dict[str, str] = {}
-    for folder in folders:
-        files = [file for file in sorted(folder.glob("*.npy")) if not is_clutter(file.name)]
-        if not files:
-            raise InputError(f"{folder}: no .npy files. Give the folder that holds one for each picture.")
-        extractors |= _extractors_of(files)
-        for file in files:
-            by_picture[PictureName.parse(file.stem).key].append(file)
-    store = FeatureStore.open_or_create(path, extractors)
-    faults, scenes = [], []
-    for name, files in tqdm(by_picture.items(), desc="Importing", unit="picture", leave=False):
-        contents = [file.read_bytes() for file in files]
-        files_fingerprint = "+".join(sorted(map(fingerprint, contents)))
-        if store.holds(name, files_fingerprint):
-            continue
-        try:
-            parts = []
-            for file, content in zip(files, contents, strict=True):
-                with located(file):
-                    parts.append(read_feature_file(content))
-            with located(" and ".join(map(str, files))):
-                scene = join_scenes(parts)
-                if lacking := extractors.keys() - scene.extractors.keys():
-                    raise InputError(f"other pictures have {min(lacking)}, but no file gives it for this one. Add it.")
-            scenes.append((name, files_fingerprint, scene))
-        except InputError as error:
-            faults.append(error)
-        if len(scenes) == _SCENES_IN_A_FILE:
-            store.add(scenes)
-            scenes = []
-    store.add(scenes)
-    if faults:
-        raise unreadable_files_error(faults, path)
-    return store

@@ -1,4 +1,4 @@
-"""The pictures of a folder or of zip files."""
+"""The pictures of a folder, of zip files or of Parquet files."""
 
 import os
 import zipfile
@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
+
+from huggingface_hub import cached_assets_path
 
 from ...core.errors import InputError, collected, located
 from ...core.picture_names import (
@@ -23,7 +25,10 @@ from ...core.picture_names import (
 from ...core.question import Question
 from ...extractors.pictures import PageOpener, list_pages
 from ...extractors.tiff import is_tiff
-from .sources import download, is_clutter, is_hub_id, locate, open_zip
+from ...utils.files import writing
+from .arrow_rows import Row, parquet_rows
+from .shards import QuestionFile
+from .sources import download, find_splits, is_clutter, is_hub_id, locate, open_zip
 
 MAX_PICTURE_BYTES = 500_000_000
 
@@ -42,7 +47,8 @@ class PictureFile(NamedTuple):
     """A picture or a document that is yet to be opened.
 
     Args:
-        name: what its scene is stored under. That is its `path`, unless several zip files have the same one.
+        name: what its scene is stored under. That is its `path`, unless several zip files have the same one, or
+            it was unpacked from a row.
         container: a folder or a zip file.
         path: inside the container.
     """
@@ -113,10 +119,11 @@ def _is_picture(name: str) -> bool:
 
 
 def locate_pictures(source: str | Path) -> Path:
-    """Return the path of `source`. Of a Hub data set, the zip files and the pictures are downloaded."""
-    if is_hub_id(source):
-        return download(str(source), [f"*{suffix}" for suffix in (".zip", *PICTURE_SUFFIXES)])
-    return locate(source)
+    """Return the path of `source`. Of a Hub data set, the zips and pictures are downloaded, or else the Parquet."""
+    if not is_hub_id(source):
+        return locate(source)
+    folder = download(str(source), [f"*{suffix}" for suffix in (".zip", *PICTURE_SUFFIXES)])
+    return folder if _plain_pictures(folder) else download(str(source), ["*.parquet"])
 
 
 def _file_names(root: Path) -> Iterator[str]:
@@ -155,20 +162,57 @@ def _zipped_pictures(archives: list[Path], loose: list[PictureFile]) -> list[Pic
     ]
 
 
+def _plain_pictures(root: Path) -> list[PictureFile]:
+    loose = [PictureFile(name, root, name) for name in sorted(filter(_is_picture, _file_names(root)))]
+    archives = [root] if root.is_file() else sorted(root.glob("[!.]*.zip"))
+    return loose + _zipped_pictures(archives, loose)
+
+
+def unpack_pictures(rows: Iterable[Row]) -> list[PictureFile]:
+    """Give embedded pictures files of their own, in Hugging Face's cache. Each is written once.
+
+    Args:
+        rows: of Parquet files or of a `datasets.Dataset`.
+
+    Returns:
+        The distinct pictures.
+    """
+    files = {}
+    for _, picture in rows:
+        if picture is None or picture.name in files:
+            continue
+        folder = cached_assets_path("viconsformer", namespace="pictures", subfolder=picture.digest[:2])
+        # Of the name, only its suffix is used, which is a known one. So a row cannot choose where this writes.
+        path = folder / f"{picture.digest}.{PictureName.parse(picture.file_name).format}"
+        if not path.exists():
+            with writing(path) as file:
+                file.write(picture.content)
+        files[picture.name] = PictureFile(picture.name, folder, path.name)
+    return list(files.values())
+
+
+def _parquet_splits(root: Path) -> list[QuestionFile]:
+    """The Parquet files that are a folder's questions. Those that are only copies of other files do not count."""
+    has_parquet = any(root.glob("*.parquet")) or any(root.glob("*/*.parquet"))
+    splits = find_splits(root).values() if has_parquet else ()
+    return [file for file in splits if file.name.lower().endswith(".parquet")]
+
+
 def list_pictures(root: Path) -> list[PictureFile]:
     """Find pictures.
 
     Args:
-        root: a folder, a zip file or one picture.
+        root: a folder, a zip file, a Parquet file or one picture.
 
     Returns:
-        The pictures in it, below it and in its zip files.
+        The pictures in it, below it, in its zip files and in the rows of its splits.
     """
     if root.is_file() and _is_picture(root.name):
         return [PictureFile(root.name, root.parent, root.name)]
-    loose = [PictureFile(name, root, name) for name in sorted(filter(_is_picture, _file_names(root)))]
-    archives = sorted(root.glob("[!.]*.zip")) if root.is_dir() else [root]
-    return loose + _zipped_pictures(archives, loose)
+    if root.is_file() and root.suffix.lower() == ".parquet":
+        return unpack_pictures(parquet_rows(root))
+    embedded = unpack_pictures(row for file in _parquet_splits(root) for row in parquet_rows(file))
+    return _plain_pictures(root) + embedded
 
 
 def _in_other_folders(found: dict[Picture, str], root: Path) -> set[Picture]:

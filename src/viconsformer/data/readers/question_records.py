@@ -1,4 +1,4 @@
-"""Questions as the Hub and `datasets` keep them: JSON Lines and Parquet, with a record for each question."""
+"""Questions with a record for each, as JSON Lines and the Hub keep them."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -12,7 +12,8 @@ from .tables import column_key
 _NAMES = HEADINGS | {"file_name": [column_key("file_name")]}
 
 
-def _names_of_fields(names: Iterable[str]) -> dict[str, str]:
+def names_of_fields(names: Iterable[str]) -> dict[str, str]:
+    """Return which of a record's `names` holds each field of a question, for those that it has."""
     by_key = {column_key(name): name for name in names}
     found = {field: [by_key[key] for key in keys if key in by_key] for field, keys in _NAMES.items()}
     return {field: names[0] for field, names in found.items() if names}
@@ -24,7 +25,8 @@ def _numbers_as_text(value: Any) -> Any:
     return str(value) if type(value) in (int, float) else value
 
 
-def _record(row: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+def as_record(row: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    """Return the fields of `row` as text, given their `names` from `names_of_fields`."""
     return {field: _numbers_as_text(row[name]) for field, name in names.items()}
 
 
@@ -46,33 +48,4 @@ def json_lines_records(path: Readable, faults: list[InputError] | None) -> Recor
                 row = parse_json(line, f"{path}, line {number}", parse_int=str, parse_float=str)
                 if not isinstance(row, dict):
                     raise InputError(f"{path}, line {number}: found {row!r:.60}. Give an object with a question.")
-                yield f"line {number}", _record(row, _names_of_fields(row))
-
-
-def parquet_records(path: Readable) -> Records:
-    """Read a Parquet file of questions. Other columns, such as embedded pictures, are not loaded.
-
-    Args:
-        path: the file.
-
-    Yields:
-        Each row's place, and its record under the fields' own names.
-    """
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        with path.open("rb") as file:
-            table = pq.ParquetFile(file)
-            columns = [each for each in table.schema_arrow if not pa.types.is_struct(each.type)]
-            names = _names_of_fields(each.name for each in columns if each.type not in (pa.binary(), pa.large_binary()))
-            if "image_id" not in names or "question" not in names:
-                raise InputError(
-                    f"{path}: it needs the columns image_id and question. Pictures inside the file are not read: "
-                    "save them in a folder, and put their names in image_id."
-                )
-            rows = table.read(columns=sorted(set(names.values()))).to_pylist()
-    except pa.ArrowException as error:
-        raise InputError(f"{path}: not a whole Parquet file ({error}). Download or export it again.") from error
-    for number, row in enumerate(rows, start=1):
-        yield f"row {number}", _record(row, names)
+                yield f"line {number}", as_record(row, names_of_fields(row))

@@ -12,8 +12,9 @@ from ...core.scene_set import SceneSet
 from ...core.text import split_words
 from ...utils.files import Readable, check_unpacked_size, read_json
 from ..spelling import SheetNumber, spell_like_pictures
-from .question_records import json_lines_records, parquet_records
+from .question_records import json_lines_records
 from .question_tables import Records, table_records
+from .shards import QuestionFile, Shards, files_of
 from .sources import QUESTION_SUFFIXES, find_splits, is_single_file, locate
 
 if TYPE_CHECKING:
@@ -85,32 +86,38 @@ def _json_records(path: Readable) -> Records:
         yield f"annotation {number}", {"file_name": file_names.get(plain_id(str(record.get("image_id"))))} | record
 
 
-def _records(path: Readable, faults: list[InputError] | None) -> Records:
+def _records(path: QuestionFile, faults: list[InputError] | None) -> Records:
     name = path.name.lower()
+    if isinstance(path, Shards) or name.endswith(".parquet"):
+        from .arrow_rows import parquet_rows, question_records
+
+        return question_records(parquet_rows(path))
     if name.endswith(".json"):
         return _json_records(path)
     if name.endswith(".jsonl"):
         return json_lines_records(path, faults)
-    if name.endswith(".parquet"):
-        return parquet_records(path)
     return table_records(path, faults)
 
 
-def read_question_file(path: Readable, faults: list[InputError] | None = None) -> list[Question]:
+def read_question_file(path: QuestionFile, faults: list[InputError] | None = None) -> list[Question]:
     """Read one file of questions.
 
     Args:
-        path: a JSON, JSON Lines, Parquet, CSV, TSV or `.xlsx` file, on disk or in a zip file.
+        path: a JSON, JSON Lines, Parquet, CSV, TSV or `.xlsx` file, on disk or in a zip file; or a split's shards.
         faults: if given, a faulty record is added to them and skipped.
 
     Returns:
         The questions, in the file's order.
     """
-    if isinstance(path, zipfile.Path):
-        check_unpacked_size(path, path.root.getinfo(path.at).file_size)
+    for file in files_of(path):
+        if isinstance(file, zipfile.Path):
+            check_unpacked_size(file, file.root.getinfo(file.at).file_size)
     if not path.name.lower().endswith(QUESTION_SUFFIXES):
         raise InputError(f"{path}: not a question file. Give one that ends in {', '.join(QUESTION_SUFFIXES)}.")
-    records = _records(path, faults)
+    return _questions_of(_records(path, faults), path, faults)
+
+
+def _questions_of(records: Records, path: object, faults: list[InputError] | None = None) -> list[Question]:
     questions: dict[str, Question] = {}
     times_asked: Counter[str] = Counter()
     for place, record in records:
@@ -129,7 +136,7 @@ def read_question_file(path: Readable, faults: list[InputError] | None = None) -
     return list(questions.values())
 
 
-def find_question_file(source: str | Path, split: str | None = None) -> Readable:
+def find_question_file(source: str | Path, split: str | None = None) -> QuestionFile:
     """Find the file of one set of questions.
 
     Args:
@@ -182,12 +189,15 @@ def read_question_sets(sources: Sequence[str | Path], split: str | None = None) 
     return sets
 
 
-def load_questions(source: str | Path, split: str | None = None, scenes: SceneSet | None = None) -> "Dataset":
+def load_questions(
+    source: "str | Path | Dataset", split: str | None = None, scenes: SceneSet | None = None
+) -> "Dataset":
     """Read questions as a `datasets.Dataset`.
 
     Args:
         source: a question file (JSON, JSON Lines, Parquet, CSV, TSV or `.xlsx`), a folder,
-            a zip file or the id of a Hub data set.
+            a zip file or the id of a Hub data set. It may also be a `datasets.Dataset`. The pictures of its `image`
+            column are then named as `extract` names their scenes.
         split: `train`, `dev` or `test`, unless `source` is one question file.
         scenes: from `load_scenes`. With them, an answer that is a number in a workbook is spelt as in its picture.
 
@@ -200,7 +210,12 @@ def load_questions(source: str | Path, split: str | None = None, scenes: SceneSe
         >>> questions[0]["question"], questions[0]["answers"]
         ('Cửa hàng này tên gì?', ['NGÂN MY'])
     """
-    questions = read_questions(source, split)
+    if isinstance(source, str | Path):
+        questions = read_questions(source, split)
+    else:
+        from .arrow_rows import dataset_rows, question_records
+
+        questions = _questions_of(question_records(dataset_rows(source)), "the data set")
     return to_dataset(questions if scenes is None else spell_like_pictures(questions, scenes))
 
 

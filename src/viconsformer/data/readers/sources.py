@@ -10,6 +10,7 @@ from ...core.errors import InputError
 from ...utils.files import Readable
 from ...utils.hub_ids import looks_like_hub_id
 from ...utils.ownership import is_ours
+from .shards import QuestionFile, join_shards
 
 _MAIN_SUFFIXES = (".json", ".csv", ".tsv", ".xlsx")
 # These give the splits only where no other files do, since they are often copies of those.
@@ -87,7 +88,15 @@ def locate(source: str | Path) -> Path:
 
 def pictures_with_data(data: str) -> str:
     """Return where the pictures of `data` are if none are named: beside a file of questions, or else in `data`."""
-    return str(Path(data).parent) if is_single_file(Path(data)) else data
+    path = Path(data)
+    if not is_single_file(path):
+        return data
+    if path.suffix.lower() == ".parquet":
+        from .arrow_rows import embeds_pictures
+
+        if embeds_pictures(path):
+            return data
+    return str(path.parent)
 
 
 def _levels(root: Path) -> Iterator[list[Readable]]:
@@ -127,7 +136,7 @@ def _holds_questions(file: Readable, suffixes: tuple[str, ...]) -> bool:
     return not is_our_output
 
 
-def find_splits(root: Path) -> dict[str, Readable]:
+def find_splits(root: Path) -> dict[str, QuestionFile]:
     """Find the question files that are named after a split.
 
     Args:
@@ -139,17 +148,21 @@ def find_splits(root: Path) -> dict[str, Readable]:
     return _find_splits(root, _MAIN_SUFFIXES) or _find_splits(root, _RECORD_SUFFIXES)
 
 
-def _find_splits(root: Path, suffixes: tuple[str, ...]) -> dict[str, Readable]:
+def _place_in(root: Path, file: QuestionFile) -> str:
+    return str(file).removeprefix(str(root)).lstrip("/\\")
+
+
+def _find_splits(root: Path, suffixes: tuple[str, ...]) -> dict[str, QuestionFile]:
     for files in _levels(root):
         candidates = [file for file in files if splits_named_in(file.name) and _holds_questions(file, suffixes)]
         splits = {}
         for split in _SPLIT_NAMES:
-            found = [file for file in candidates if split in splits_named_in(file.name)]
+            found = join_shards([file for file in candidates if split in splits_named_in(file.name)])
             found = [file for file in found if is_ground_truth(file.name)] or found
             if len(found) > 1:
                 raise InputError(
-                    f"{root}: both {found[0].name} and {found[1].name} could be the {split} split. "
-                    "Move one of them away, or join them if they are parts of one split."
+                    f"{root}: both {_place_in(root, found[0])} and {_place_in(root, found[1])} could be the {split} "
+                    "split. Move one of them away, or join them if they are parts of one split."
                 )
             if found:
                 splits[split] = found[0]
