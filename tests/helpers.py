@@ -112,8 +112,8 @@ def read_json(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def run_python(*arguments, processes=1):
-    """Run Python in a new process, or in several under `accelerate launch`, and return what it prints."""
+def run_python(*arguments, processes=1, config=None):
+    """Run Python in a new process, or several under `accelerate launch` with any `config`, and return its output."""
     launcher = []
     if processes > 1:
         with socket.socket() as free:
@@ -122,7 +122,7 @@ def run_python(*arguments, processes=1):
         launcher = [
             "-m",
             "accelerate.commands.launch",
-            "--multi_gpu",
+            *(["--config_file", config] if config else ["--multi_gpu"]),
             "--num_processes",
             processes,
             "--num_machines",

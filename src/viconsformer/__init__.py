@@ -16,6 +16,7 @@ _HOMES = {
     "explain": "pipelines",
     "VQAPipeline": "pipelines",
     "predict": "predicting",
+    "extract": "extracting",
     "normalize": "core.text",
     "answer": "inference.answering",
     "with_precision": "inference.precision",
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from .data.readers.questions import load_questions as load_questions
     from .data.readers.scenes import load_scenes as load_scenes
     from .data.readers.vectors import load_word_vectors as load_word_vectors
+    from .extracting import extract as extract
     from .inference.answering import answer as answer
     from .inference.precision import with_precision as with_precision
     from .metrics import score as score

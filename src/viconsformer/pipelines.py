@@ -21,6 +21,8 @@ from .utils.starters import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from .explaining.drawing import Explanation
+    from .extractors.documents import DocumentReader
+    from .extractors.reader import OwnOCR
 
 TASK = "vietnamese-vqa"
 _BOX_SCALE = 1000  # of `word_boxes`, as in LayoutLM
@@ -83,17 +85,33 @@ class VQAPipeline(Pipeline):
     Args:
         model: any of this package's models.
         device: where it runs. If torch cannot use that device, it warns and uses the CPU.
+        ocr: a function from a PIL image to a `Scene`, in place of the package's OCR.
         options: its `processor`, and defaults for each call.
     """
 
     _load_processor = True
     _load_tokenizer = _load_image_processor = _load_feature_extractor = False
 
-    def __init__(self, model: Any, *args: Any, device: Any = None, **options: Any) -> None:
+    def __init__(self, model: Any, *args: Any, device: Any = None, ocr: "OwnOCR | None" = None, **options: Any) -> None:
         self.defaults: dict[str, Any] = {"batch_size": options.get("batch_size")}
         if device is None and gpu_fault():
             device = best_device()
         super().__init__(model, *args, device=None if device is None else usable_device(device), **options)
+        self._own_reader = None if ocr is None else self._reader_with(ocr)
+
+    def _reader_with(self, ocr: "OwnOCR") -> "DocumentReader":
+        from .extractors.documents import DocumentReader
+        from .extractors.reader import extractors_for
+
+        needs = self.processor.scene_needs
+        if not needs.text:
+            raise InputError("this model reads objects, and no text. Leave out ocr.")
+        return DocumentReader(extractors_for(needs, leave_out={"text"}), str(self.device), ocr=ocr)
+
+    def _read(self, pictures: list[Any]) -> list[Scene]:
+        if self._own_reader is not None:
+            return self._own_reader(pictures)
+        return self.processor.read(pictures, str(self.device))
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         options.pop("dtype", None)  # `transformers.pipeline` has applied it to the model
@@ -140,7 +158,7 @@ class VQAPipeline(Pipeline):
         pictures = [
             image for image, _, word_boxes in requests if word_boxes is None and not isinstance(image, Scene | Mapping)
         ]
-        read = iter(self.processor.read(pictures, str(self.device)) if pictures else ())
+        read = iter(self._read(pictures) if pictures else ())
         scenes: list[Any] = []
         for image, _, word_boxes in requests:
             if word_boxes is not None:
@@ -222,9 +240,9 @@ def pipeline(model: str | Path = DEFAULT_MODEL, precision: str | None = None, **
     """Load a model to answer questions about pictures.
 
     Args:
-        model: `starter`, `starter-pat`, a folder or a Hub id.
+        model: `starter`, `starter-pat`, a folder or a Hub id. It may hold a PEFT adapter in place of a model.
         precision: `float32`, `bf16`, `int8` or `fastest`. By default the weights stay as they were saved.
-        options: `device`, or defaults for each call.
+        options: `device`; `ocr`, a function from a PIL image to a `Scene`; or defaults for each call.
 
     Returns:
         The pipeline.

@@ -24,12 +24,12 @@ def test_what_datasets_writes_is_read_back(cli, data_folder, tmp_path, name, met
     assert ": 9 questions; the OCR holds" in cli("check", tmp_path / name, "--scenes", data_folder)
 
 
-def test_numbers_other_names_and_embedded_pictures(tmp_path):
-    row = {"question_id": 5, "image": {"bytes": b"x"}, "img_id": 7, "Question": "Mấy?", "answer": 3}
+def test_numbers_and_other_names(tmp_path):
+    row = {"question_id": 5, "img_id": 7, "Question": "Mấy?", "answer": 3}
     pq.write_table(pa.Table.from_pylist([row]), tmp_path / "q.parquet")
     assert read_questions(tmp_path / "q.parquet") == [Question("5", "7", "Mấy?", ("3",))]
     pq.write_table(pa.Table.from_pylist([row]).drop_columns("img_id"), tmp_path / "q.parquet")
-    with pytest.raises(InputError, match="Pictures inside the file are not read"):
+    with pytest.raises(InputError, match="row 1"):
         read_questions(tmp_path / "q.parquet")
 
 

@@ -13,7 +13,7 @@ logger = get_logger(__name__)
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Add this command's arguments to its `parser`."""
-    parser.add_argument("images", metavar="IMAGES", help="a folder, a zip file or a Hub data set")
+    parser.add_argument("images", metavar="IMAGES", help="a folder, a zip file, a Parquet file or a Hub data set")
     parser.add_argument("--output", type=Path, required=True, metavar="STORE")
     parser.add_argument("--regions", nargs="?", const="", metavar="MODEL", help="also find objects, with DETR")
     parser.add_argument("--grid", nargs="?", const="", metavar="MODEL", help="also encode patches (default: SigLIP 2)")
@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _chosen_extractors(arguments: Namespace) -> dict[str, str]:
+    from ..data.extraction import recorded_name
     from ..data.store import FeatureStore, is_store
     from ..extractors.engines import can_run
     from ..extractors.reader import DEFAULT_EXTRACTORS, extractors_for
@@ -47,8 +48,7 @@ def _chosen_extractors(arguments: Namespace) -> dict[str, str]:
     if not arguments.no_text:
         extractors["text"] = ocr or DEFAULT_EXTRACTORS["text"]
     for part, given in vision.items():
-        name = given or DEFAULT_EXTRACTORS[part]
-        extractors[part] = str(Path(name).resolve()) if Path(name).is_dir() else name
+        extractors[part] = recorded_name(given or DEFAULT_EXTRACTORS[part])
     return extractors
 
 

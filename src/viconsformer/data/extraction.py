@@ -13,6 +13,7 @@ from ..core.errors import InputError, list_faults
 from ..core.picture_names import PictureIndex
 from ..core.scene import Scene
 from ..extractors.documents import DocumentReader
+from ..extractors.reader import OwnOCR
 from ..utils import ranks
 from ..utils.files import stamp
 from ..utils.logging import get_logger
@@ -26,6 +27,11 @@ logger = get_logger(__name__)
 _PICTURES_IN_A_FILE = 16  # a kill loses at most this much work
 # This ends the fingerprint of a TIFF of several pages. A stored scene without it is of the first page alone.
 _ALL_PAGES = " all-pages"
+
+
+def recorded_name(extractor: str) -> str:
+    """Return what a store calls an `extractor`: its Hub id, or the whole path of its folder."""
+    return str(Path(extractor).resolve()) if Path(extractor).is_dir() else extractor
 
 
 def _extractors_version(extractors: Mapping[str, str]) -> str:
@@ -43,6 +49,7 @@ class Extraction:
         extractors: by the part of a scene that each makes.
         device: where they run; by default, on a GPU if there is one.
         workers: the processes that read on the CPU; by default, as many as the cores and the memory allow.
+        ocr: the user's own, which `extractors` names as the one for `text`.
     """
 
     def __init__(
@@ -52,10 +59,11 @@ class Extraction:
         extractors: Mapping[str, str],
         device: str | None = None,
         workers: int | None = None,
+        ocr: OwnOCR | None = None,
     ) -> None:
         check_can_add(path, extractors)
         self.pictures, self.path, self.extractors, self.device = list(pictures), path, extractors, device
-        self.workers = workers
+        self.workers, self.ocr = workers, ocr
         self.store = FeatureStore(path) if is_store(path) else None
         self.faults: dict[str, InputError] = {}  # by the name of each picture that could not be read
         version = _extractors_version(extractors)
@@ -75,7 +83,7 @@ class Extraction:
         """Return the extractors, loaded, so that a wrong name or device fails before any picture is read."""
         from ..devices import best_device
 
-        reader = DocumentReader(self.extractors, self.device or best_device())
+        reader = DocumentReader(self.extractors, self.device or best_device(), ocr=self.ocr)
         reader.page_reader.describe()
         return reader
 
@@ -123,6 +131,7 @@ def extract(
     extractors: Mapping[str, str],
     device: str | None = None,
     workers: int | None = None,
+    ocr: OwnOCR | None = None,
 ) -> FeatureStore:
     """Add the pictures that a store lacks, or that have changed since.
 
@@ -132,11 +141,12 @@ def extract(
         extractors: such as `{"regions": "facebook/detr-resnet-50"}`.
         device: where they run; by default, on a GPU if there is one.
         workers: the processes that read on the CPU; by default, as many as the cores and the memory allow.
+        ocr: the user's own, which `extractors` names as the one for `text`.
 
     Returns:
         The store. Pictures that cannot be read are named in an `InputError`, once the rest are in it.
     """
-    extraction = Extraction(pictures, path, extractors, device, workers)
+    extraction = Extraction(pictures, path, extractors, device, workers, ocr)
     store = extraction.run()
     if faults := list(extraction.faults.values()):
         raise unreadable_files_error(faults, path)

@@ -79,7 +79,7 @@ def _joined(*parts: Result) -> Result:
 def read_pictures(
     pictures: Sequence[PictureFile], reader: DocumentReader, workers: int | None = None
 ) -> Iterator[Result]:
-    """Read pictures as `reader` does. Extractors on a GPU stay in this process, and the others go to workers.
+    """Read pictures as `reader` does. Extractors on a GPU and the user's own OCR stay here; others go to workers.
 
     Args:
         pictures: photos or documents.
@@ -98,4 +98,5 @@ def read_pictures(
     from_workers = _read_in_workers(pictures, on_cpu, workers)
     if not on_gpu:
         return from_workers
-    return map(_joined, from_workers, _read_here(pictures, DocumentReader(on_gpu, page_reader.device)))
+    here = DocumentReader(on_gpu, page_reader.device, ocr=page_reader.ocr)
+    return map(_joined, from_workers, _read_here(pictures, here))

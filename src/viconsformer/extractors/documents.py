@@ -11,7 +11,7 @@ from ..core.scene import Scene
 from ..utils.cache import LRUCache, scene_bytes
 from .memory import content_key, read_once
 from .pictures import PageOpener, PictureSource, list_pages, open_picture
-from .reader import SceneReader
+from .reader import OwnOCR, SceneReader
 
 PageLister = Callable[[], list[PageOpener]]
 
@@ -29,10 +29,13 @@ class DocumentReader:
         extractors: by the part of a scene that each makes, such as `{"regions": "facebook/detr-resnet-50"}`.
         device: where they run.
         cores: how many it may use; by default, all.
+        ocr: the user's own, to read the text with.
     """
 
-    def __init__(self, extractors: Mapping[str, str], device: str = "cpu", cores: int | None = None) -> None:
-        self.page_reader = SceneReader(extractors, device, cores)
+    def __init__(
+        self, extractors: Mapping[str, str], device: str = "cpu", cores: int | None = None, ocr: OwnOCR | None = None
+    ) -> None:
+        self.page_reader = SceneReader(extractors, device, cores, ocr)
         self._recent = LRUCache(_BYTES_OF_SCENES, size_of=scene_bytes, max_items=_SCENES_REMEMBERED)
 
     def read_each(self, documents: Sequence[PageLister]) -> list[Scene | InputError]:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Container, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from PIL import Image
@@ -19,11 +19,21 @@ from .ocr.networks import NoGpuError
 
 logger = get_logger(__name__)
 
+OwnOCR = Callable[[Image.Image], Scene]
+
 DEFAULT_EXTRACTORS = {
     "text": OCR_NAME,
     "regions": "facebook/detr-resnet-50",
     "grid": "google/siglip2-base-patch16-224",
 }
+
+
+@cache
+def _warn_of_other_ocr(name: str) -> None:
+    logger.warning(
+        f"The model was trained on the words of {name}, and pictures are read with {OCR_NAME}, so it may answer "
+        "worse. Give it that engine's scenes, or in Python that engine itself as ocr=..."
+    )
 
 
 def extractors_for(needs: SceneNeeds, leave_out: Container[str] = ()) -> dict[str, str]:
@@ -42,6 +52,8 @@ def extractors_for(needs: SceneNeeds, leave_out: Container[str] = ()) -> dict[st
                 f"the model reads features of {part} from {name or 'an unnamed extractor'}, which this package "
                 "cannot run on pictures. Give it scenes from that extractor; `viconsformer import` reads .npy files."
             )
+        if part == "text" and name and not runs:
+            _warn_of_other_ocr(name)
         chosen[part] = name if runs else DEFAULT_EXTRACTORS[part]
     return chosen
 
@@ -70,18 +82,51 @@ def _engine(part: str, name: str, device: str, threads: int = 0) -> Any:
     return (RegionDetector if part == "regions" else GridEncoder)(name, device)
 
 
-class SceneReader:
-    """Runs `extractors`, such as `{"text": "rapidocr-vi-2"}`, on pictures. Threads may share one."""
+class _OwnEngine:
+    """The user's OCR. It gets one picture at a time, since few engines are safe to share among threads."""
 
-    def __init__(self, extractors: Mapping[str, str], device: str = "cpu", cores: int | None = None) -> None:
+    device = "its own device"
+
+    def __init__(self, ocr: OwnOCR) -> None:
+        if not callable(ocr):
+            raise InputError(f"ocr is {ocr!r:.60}. Give a function from a PIL image to a Scene.")
+        self.ocr = ocr
+        self._lock = threading.Lock()
+
+    def __call__(self, picture: Image.Image) -> Scene:
+        with self._lock:
+            scene = self.ocr(picture)
+        if not isinstance(scene, Scene):
+            raise InputError(f"the ocr returned {scene!r:.60}. Return Scene(texts, boxes, width=..., height=...).")
+        # Answers give their boxes in the picture's pixels, even if the engine read a smaller copy.
+        boxes = scene.corners * picture.size if scene.has_boxes else None
+        return scene.replace(boxes=boxes, width=picture.width, height=picture.height)
+
+
+class SceneReader:
+    """Runs extractors on pictures. Threads may share one.
+
+    Args:
+        extractors: such as `{"text": "rapidocr-vi-2"}`.
+        device: where they run.
+        cores: how many it may use; by default, all.
+        ocr: the user's own, to read the text with. Any name that `extractors` has for it is only recorded.
+    """
+
+    def __init__(
+        self, extractors: Mapping[str, str], device: str = "cpu", cores: int | None = None, ocr: OwnOCR | None = None
+    ) -> None:
         self.extractors, self.device, self.cores = dict(extractors), device, cores or usable_cores()
+        self.ocr = ocr
+        self._own_engines = {} if ocr is None else {"text": _OwnEngine(ocr)}
         self._lock = threading.Lock()
 
     def _engines(self, ocr_threads: int) -> dict[str, Any]:
         with self._lock:
-            return {
+            return self._own_engines | {
                 part: _engine(part, name, self.device, ocr_threads if part == "text" else 0)
                 for part, name in self.extractors.items()
+                if part not in self._own_engines
             }
 
     def devices(self) -> dict[str, str]:

@@ -18,6 +18,7 @@ from ..devices import process_state
 from ..models.common.base import VQAModel
 from ..processing.base import SceneLike, VQAProcessor
 from .choosing import apply_thresholds, is_weak_refusal, ranked
+from .sharding import unsharded
 
 BATCH_SIZE = 32
 MAX_TOP_K = 100
@@ -95,6 +96,7 @@ def _answer_each(
     progress: bool = False,
 ) -> dict[int, list[Answer]]:
     """The answers to each question, from the best down. `example` gives a question's text and scene by its index."""
+    model = unsharded(model)
     model.check_trained()
     options = dict(options)
     min_score = options.pop("min_score", None)

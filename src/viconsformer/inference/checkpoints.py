@@ -9,13 +9,14 @@ import torch
 from huggingface_hub.utils import HFValidationError, validate_repo_id
 from safetensors import SafetensorError, safe_open
 from transformers import GenerationConfig, PreTrainedConfig
-from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME, cached_file
+from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME, cached_file, find_adapter_config_file
 
 from ..core.errors import InputError, located
 from ..models import ARCHITECTURES
 from ..models.common.base import VQAModel
 from ..processing.base import VQAProcessor
 from ..utils.starters import STARTERS, starter_path
+from .adapters import adapter_base, with_adapter
 from .precision import with_precision
 
 
@@ -23,7 +24,7 @@ def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, V
     """Load a model and its processor. Unlike `from_pretrained`, this refuses to make up missing weights.
 
     Args:
-        name: a starter's name, a folder or a Hub id.
+        name: a starter's name, a folder or a Hub id. A PEFT adapter is merged into the base model that it names.
         config_fields: changes to the model's config.
 
     Returns:
@@ -39,6 +40,9 @@ def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, V
         try:
             saved = PreTrainedConfig.get_config_dict(name)[0]
             model_type = saved.get("model_type")
+            if model_type is None and (base := adapter_base(name)):
+                model, processor = load_checkpoint(base, **config_fields)
+                return with_adapter(model, name), processor
             if model_type not in ARCHITECTURES:
                 raise InputError(
                     f"its architecture is {model_type!r}. Add --architecture FILE.py:Class, as it was trained."
@@ -69,7 +73,8 @@ def load_checkpoint(name: str | Path, **config_fields: Any) -> tuple[VQAModel, V
 
 def saved_folder(model: VQAModel) -> Path:
     """Return where `model` was loaded from; for a Hub id, its place in the cache."""
-    return Path(cached_file(model.name_or_path, CONFIG_NAME)).parent
+    name = model.name_or_path
+    return Path(find_adapter_config_file(name) or cached_file(name, CONFIG_NAME)).parent
 
 
 def _read_weight(path: str, key: str) -> torch.Tensor | None:

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, logsigmoid, pad
 
 from .linear import ZeroLinear
+from .loops import penalize_loops
 from .masks import masked_softmax
 from .unpadding import RealTokens
 
@@ -54,10 +55,12 @@ class Pointer(nn.Module):
 
     Args:
         hidden_size: the width of the encoder's and the decoder's states.
+        loop_penalty: outside training, what `penalize_loops` takes off a repeat that the input does not have.
     """
 
-    def __init__(self, hidden_size: int) -> None:
+    def __init__(self, hidden_size: int, loop_penalty: float = 0.0) -> None:
         super().__init__()
+        self.loop_penalty = loop_penalty
         self.memory_norm = nn.RMSNorm(hidden_size, eps=1e-6)
         self.decoder_norm = nn.RMSNorm(hidden_size, eps=1e-6)
         self.key = nn.Linear(hidden_size, hidden_size)
@@ -136,4 +139,7 @@ class Pointer(nn.Module):
         with torch.autocast(states.device.type, enabled=False):
             copy_probs = masked_softmax(scores, source.ids[:, None] >= 0) * gate.sigmoid()
             real = real or RealTokens(generated[:, -steps:], skip_padding=False)
-            return _mix(logits, gate, copy_probs, source.ids, real)
+            log_probs = _mix(logits, gate, copy_probs, source.ids, real)
+        if self.training or not self.loop_penalty:
+            return log_probs
+        return penalize_loops(log_probs, generated, source.ids, self.loop_penalty)

@@ -51,6 +51,8 @@ def _training_settings(trainer: VQATrainer, recipe: Recipe) -> dict[str, Any]:
     settings |= {"mixed_precision": arguments.mixed_precision}
     settings |= _publishable(arguments, names)
     settings |= _publishable(trainer, ["backbone_learning_rate"])
+    if recipe.lora_rank:
+        settings |= _publishable(recipe, ["lora_rank", "lora_alpha", "lora_dropout"])
     return settings | (recipe.augmentation if recipe.objective == "answering" else {})
 
 

@@ -1,9 +1,11 @@
 """The checks of a recipe that cost little. They all come before the first picture is read, which can take hours."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from accelerate.utils import parse_flag_from_env
 from huggingface_hub import get_token
 from huggingface_hub.errors import HFValidationError, StrictDataclassError
 from huggingface_hub.utils import validate_repo_id
@@ -19,6 +21,7 @@ from ..models.common.backbone import check_backbone, load_backbone
 from ..processing.pretrained_tokenizers import load_backbone_tokenizer
 from ..processing.token_vectors import open_token_vectors
 from .arguments import training_arguments
+from .lora import check_lora
 from .schema import Recipe
 from .splits import load_questions_of
 from .trainer import backbone_type, check_fp16_suits
@@ -58,6 +61,10 @@ def check_recipe(recipe: Recipe, output: Path, *, model_exists: bool = True) -> 
     with refusing_bad_settings():
         _check_training_packages(arguments)
         model_type = _check_starting_point(recipe) if model_exists else None
+    if recipe.lora_rank and model_exists:
+        check_lora(recipe, model_type)
+    if parse_flag_from_env("ACCELERATE_USE_FSDP"):
+        _check_fsdp(recipe)
     if arguments.fp16:
         check_fp16_suits(model_type)
         if arguments.device.type == "cpu":
@@ -86,6 +93,16 @@ def _check_scenes_exist(recipe: Recipe) -> None:
     for source in [recipe.images] if recipe.images else recipe.scenes:
         if not (Path(source).exists() or is_hub_id(source)):
             raise InputError(f"{source}: no such file or folder. Check its name.")
+
+
+def _check_fsdp(recipe: Recipe) -> None:
+    remedy = "Start from examples/accelerate/fsdp2.yaml."
+    if os.environ.get("FSDP_VERSION") != "2" or os.environ.get("FSDP_STATE_DICT_TYPE") != "FULL_STATE_DICT":
+        raise InputError(f"a run needs fsdp_version 2, and the fsdp_state_dict_type FULL_STATE_DICT. {remedy}")
+    if parse_flag_from_env("FSDP_CPU_RAM_EFFICIENT_LOADING"):
+        raise InputError(f"every process loads the model, so turn fsdp_cpu_ram_efficient_loading off. {remedy}")
+    if recipe.lora_rank:
+        raise InputError("LoRA is not combined with FSDP. Leave out lora_rank, or launch without FSDP.")
 
 
 def _check_upload(repository: str) -> None:

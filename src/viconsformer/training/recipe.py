@@ -272,6 +272,8 @@ def _check_combination(recipe: Recipe) -> None:
             f"or, with open_ended, one of: {', '.join(OPEN_ENDED)}."
             + (f" For one data set's score, write {names[0]}/f1." if names else "")
         )
+    if not recipe.lora_rank and (recipe.lora_alpha or recipe.lora_dropout or recipe.lora_target_modules):
+        raise InputError("LoRA's settings do nothing without lora_rank. Give it, as in --lora_rank 16.")
     if recipe.objective != "answering" and not (recipe.is_generative and recipe.objective in OBJECTIVES):
         raise InputError(
             f"objective is {recipe.objective!r}. Give answering; or, for a generative model, {' or '.join(OBJECTIVES)}."

@@ -8,10 +8,12 @@ from ..core.question import Question
 from ..data.readers.predictions import write_predictions
 from ..inference.answering import answer_data_set
 from ..inference.checkpoints import load_checkpoint
+from ..inference.sharding import unsharded
 from ..metrics import score_questions
 from ..utils.files import write_json, write_text
 from .card import write_card
 from .evaluation import calibrate_scores, scores_by_data_set
+from .lora import merge_lora
 from .output import DRAFT_NAME, RECIPE_NAME, SCORES_NAME, answers_file, publish_draft
 from .resuming import RunPlace, finish_run, recipe_text
 from .schema import Recipe
@@ -51,6 +53,15 @@ def score_split(answers: list[Answer], questions: list[Question], recipe: Recipe
     return SplitResult(questions, texts, scores)
 
 
+def _save_model(trainer: VQATrainer, recipe: Recipe, folder: Path) -> None:
+    trainer.model = unsharded(trainer.model)
+    if recipe.lora_rank:
+        merge_lora(trainer.model)
+    if trainer.args.should_save:
+        trainer.model.save_pretrained(folder)
+        trainer.processing_class.save_pretrained(folder)
+
+
 def _score_saved_model(folder: Path, trainer: VQATrainer, recipe: Recipe, splits: Splits) -> dict[str, SplitResult]:
     """Score the model in `folder`, and give the trainer's model the calibration that it needs."""
     model, processor = load_checkpoint(folder)  # for every objective, since it shows that the files are whole
@@ -83,9 +94,7 @@ def save_and_score(
         The results by split.
     """
     draft = place.output / DRAFT_NAME
-    if trainer.args.should_save:
-        trainer.model.save_pretrained(draft)
-        trainer.processing_class.save_pretrained(draft)
+    _save_model(trainer, recipe, draft)
     trainer.accelerator.wait_for_everyone()
     results = earlier | _score_saved_model(draft, trainer, recipe, splits)
     trainer.accelerator.wait_for_everyone()

@@ -14,12 +14,14 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from safetensors import SafetensorError
+from safetensors.torch import load_file
 from transformers.trainer import TRAINER_STATE_NAME
-from transformers.utils import CONFIG_NAME
+from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
 from ..core.errors import InputError
-from ..inference.checkpoints import load_checkpoint
 from ..models.common.base import VQAModel
+from ..models.common.migrations import rename_weights
 from ..processing.base import VQAProcessor
 from ..utils.files import write_text
 from .output import RECIPE_NAME, holds_model
@@ -255,9 +257,19 @@ def finished_weights(checkpoint: Path, keep_best: bool) -> Path | None:
     return checkpoint.with_name(Path(best).name) if best else checkpoint
 
 
-def _sizes_and_vocabularies(model: VQAModel, processor: VQAProcessor) -> dict[str, Any]:
+def _has_weights_of(checkpoint: Path, model: VQAModel) -> bool:
+    """The file is read as it is, since no loader knows the layers of a run with LoRA."""
+    saved = load_file(checkpoint / SAFE_WEIGHTS_NAME)
+    rename_weights(model, saved, "")
+    own = model.state_dict()
+    if any(name not in own or own[name].shape != weight.shape for name, weight in saved.items()):
+        return False
+    # Tied weights are saved once.
+    return {own[name].data_ptr() for name in saved} == {weight.data_ptr() for weight in own.values()}
+
+
+def _vocabularies(processor: VQAProcessor) -> dict[str, Any]:
     return {
-        "shapes": {name: weight.shape for name, weight in model.state_dict().items()},
         "tokens": processor.tokenizer.get_vocab(),
         "answers": getattr(processor, "answers", None),
         "region_labels": getattr(processor, "region_labels", None),
@@ -272,7 +284,12 @@ def check_resumable(checkpoint: Path, model: VQAModel, processor: VQAProcessor) 
         model: as the run has just started it.
         processor: the model's.
     """
-    if _sizes_and_vocabularies(*load_checkpoint(checkpoint)) != _sizes_and_vocabularies(model, processor):
+    try:
+        saved_processor = type(processor).from_pretrained(checkpoint, trust_remote_code=False)
+        fits = _has_weights_of(checkpoint, model) and _vocabularies(saved_processor) == _vocabularies(processor)
+    except (OSError, SafetensorError, ValueError) as error:
+        raise InputError(f"{checkpoint}: cannot be loaded ({error}). Delete it, and repeat the command.") from error
+    if not fits:
         raise InputError(
             f"{checkpoint}: the data or the model's sizes have changed since, so it cannot be resumed. "
             f"To go on from its weights, give --model {checkpoint} and another --output."

@@ -5,7 +5,9 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from safetensors.torch import load_file
 from transformers import EarlyStoppingCallback, Trainer, TrainingArguments, set_seed
+from transformers.utils import SAFE_WEIGHTS_NAME
 
 from ..core.errors import InputError, located
 from ..core.picture_names import picture_identities
@@ -16,7 +18,6 @@ from ..data.mixing import set_name_of
 from ..data.progress import digest, scenes_digest
 from ..hub.uploading import upload
 from ..inference.calibration import UNCALIBRATED
-from ..inference.checkpoints import load_checkpoint
 from ..metrics import format_scores
 from ..models.common.backbone import T5_FAMILY
 from ..models.common.base import VQAModel
@@ -33,6 +34,7 @@ from .checks import check_recipe, refusing_bad_settings, repository_of
 from .deviations import list_deviations
 from .examples import EpochExamples
 from .fingerprints import starting_point_digests
+from .lora import add_lora
 from .output import BEFORE_TRAINING, check_output_folder, lock_output
 from .rehearsal import RehearsedExamples, is_starter
 from .results import SplitResult, save_and_score, score_split
@@ -122,6 +124,8 @@ def _prepare_model(recipe: Recipe, splits: Splits) -> tuple[VQAModel, VQAProcess
         model, processor = start_model(recipe, splits)
         if recipe.objective == "layout":
             processor = processor.replace(tokenizer=add_sentinels(model, processor.tokenizer))
+        if recipe.lora_rank:
+            add_lora(model, recipe)
     model.set_fast(recipe.fast)
     if isinstance(processor, ViConsFormerProcessor):
         # Room for twice the longest training answer, and no more: an untrained model generates until it is stopped.
@@ -189,11 +193,11 @@ def _pretraining_examples(recipe: Recipe, splits: Splits, processor: VQAProcesso
 
 
 def _backbone_learning_rate(recipe: Recipe, model: VQAModel, learning_rate: float) -> float | None:
-    """The rates that suit a small model from scratch would wreck a pretrained BERT or BART. A T5 bears them."""
+    """The rates that suit a small model from scratch would wreck a pretrained BERT or BART. A T5 and LoRA bear them."""
     model_type = backbone_type(model.config)
     if model_type is None:
         return None
-    if recipe.backbone_learning_rate is not None or model_type in T5_FAMILY:
+    if recipe.backbone_learning_rate is not None or model_type in T5_FAMILY or recipe.lora_rank:
         return recipe.backbone_learning_rate
     return min(learning_rate, _HIGHEST_DEFAULT_BACKBONE_RATE)
 
@@ -264,6 +268,7 @@ def _fit(trainer: VQATrainer, recipe: Recipe, checkpoint: Path | None) -> None:
     if checkpoint and not recipe.training.get("resume_from_checkpoint"):
         kept = finished_weights(checkpoint, keep_best=trainer.args.load_best_model_at_end)
     if kept:
-        trainer.model.load_state_dict(load_checkpoint(kept)[0].state_dict())
+        # Tied weights are saved once, and `check_resumable` has compared the others.
+        trainer.model.load_state_dict(load_file(kept / SAFE_WEIGHTS_NAME), strict=False)
     else:
         trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)

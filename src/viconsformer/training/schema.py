@@ -39,6 +39,10 @@ class Recipe:
     backbone: str | None = None
     trim_vocabulary: bool = False
     backbone_learning_rate: Annotated[float | None, _NON_NEGATIVE] = None
+    lora_rank: Annotated[int, _NON_NEGATIVE] = 0
+    lora_alpha: Annotated[int | None, _POSITIVE] = None
+    lora_dropout: Annotated[float, _FRACTION] = 0.0
+    lora_target_modules: list[str] = field(default_factory=list)
     word_vectors: str | None = None
     data: str | None = None
     scenes: list[str] = field(default_factory=list)

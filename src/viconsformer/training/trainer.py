@@ -18,6 +18,7 @@ from ..core.scene_set import SceneSet
 from ..data.mixing import MixedScenes
 from ..inference.answering import answer_data_set
 from ..inference.calibration import UNCALIBRATED
+from ..inference.sharding import prepare_for_sharding, unsharded
 from ..models.common.backbone import T5_FAMILY
 from ..processing.collation import VQACollator
 from ..processing.padding import IGNORED
@@ -104,6 +105,8 @@ class VQATrainer(Trainer):
 
         config = self.model.config
         config.starting_weights = None  # so that it can be evaluated from the first step
+        if self.is_fsdp_enabled:
+            prepare_for_sharding(self.model)
         if args.mixed_precision == "fp16":
             check_fp16_suits(backbone_type(config))
         if given.label_smoothing_factor:
@@ -185,13 +188,13 @@ class VQATrainer(Trainer):
         """
         options = {"private": self.args.hub_private_repo, "token": self.args.hub_token} | options
         repo_id = self.args.hub_model_id or Path(self.args.output_dir).resolve().name
-        model = self.accelerator.unwrap_model(self.model)
+        model = unsharded(self.accelerator.unwrap_model(self.model))
         return model.push_to_hub(repo_id, self.processing_class, commit_message=commit_message, **options)
 
     @contextmanager
     def _model_for_evaluation(self) -> Iterator[Any]:
         """The bare model. It keeps mixed precision during training, for speed, and otherwise runs as it is saved."""
-        model = self.accelerator.unwrap_model(self.model)
+        model = unsharded(self.accelerator.unwrap_model(self.model))
         was_training = model.training
         # accelerate puts a `forward` that autocasts on the model itself, and leaves it there after training.
         autocasting_forward = vars(model).pop("forward", None) if self.accelerator.native_amp else None

@@ -6,7 +6,7 @@ from pathlib import Path
 from ...core.errors import InputError, located
 from ...core.picture_names import PictureIndex
 from ...core.scene import Scene
-from ...utils.files import read_json
+from ...utils.files import open_text, parse_json
 from .ocr_layouts import read_ocr_result
 from .pictures import PictureFile, list_pictures, locate_pictures
 
@@ -51,6 +51,7 @@ class OCRFiles:
 
     def read(self, file: Path) -> Scene:
         """Return the scene in `file`."""
-        result = read_json(file)
+        with open_text(file) as opened:
+            result = parse_json(opened.read(), file)
         with located(file):
             return read_ocr_result(result, size=lambda: self._size(file))

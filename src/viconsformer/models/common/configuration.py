@@ -101,6 +101,7 @@ class GenerativeConfig(VQAConfig):
         scene_feature_size: the width of a scene text's features; 0 to read none.
         use_pointer: copy from the scene text and the question. Not in the paper.
         selection_loss_weight: the weight of the pointer's loss on which input tokens are in the answer.
+        loop_penalty: how much the pointer avoids saying three tokens again, more often than the input has them.
         label_smoothing: in the loss on the answer's tokens.
         must_copy: decline an answer that has a word which is not in the picture.
         min_decline_chance: if the probability of "no answer" is lower, the best non-empty answer is taken in its place.
@@ -119,6 +120,7 @@ class GenerativeConfig(VQAConfig):
     scene_feature_size: int = 0
     use_pointer: bool = False
     selection_loss_weight: float = 1.0
+    loop_penalty: float = 3.0
     label_smoothing: float = 0.0
     must_copy: bool = False
     min_decline_chance: float = 0.0

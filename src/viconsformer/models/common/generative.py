@@ -75,7 +75,7 @@ class GenerativeVQAModel(VQAModel, GenerationMixin):
         elif config.untied_output:
             keep_untied(self.backbone)
         cheapen_dropout(self)
-        self.pointer = Pointer(config.text_config.hidden_size) if config.use_pointer else None
+        self.pointer = Pointer(config.text_config.hidden_size, config.loop_penalty) if config.use_pointer else None
         self.generation_config.max_new_tokens = DEFAULT_MAX_NEW_TOKENS
 
     def post_init(self) -> None:
