@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, logsigmoid
+from torch.nn.functional import logsigmoid
 from transformers import GenerationMixin
 
 from ...core.answer import Prediction
@@ -67,14 +67,20 @@ def stock_generate(model: Any, encoding: FusedEncoding, *args: Any, **options: A
 
 def _stock_search(model: Any, encoding: FusedEncoding, count: int, options: dict[str, Any]) -> list[list[Hypothesis]]:
     """Stock `generate`, and then the probability that the model itself gives to each of `count` sequences."""
-    options = options | {"num_return_sequences": count, "return_dict_in_generate": False}
-    all_sequences = stock_generate(model, encoding, **options)
+    configs = (options.get("generation_config"), model.generation_config)
+    beams = options.get("num_beams") or max(getattr(config, "num_beams", None) or 1 for config in configs)
+    keeps_logits = beams == count == 1  # those of beams are many, and most belong to no answer
+    asked = {"num_return_sequences": count, "return_dict_in_generate": True, "output_logits": keeps_logits}
+    output = stock_generate(model, encoding, **options | asked)
     eos = model.config.eos_token_id
     hypotheses: list[list[Hypothesis]] = [[] for _ in encoding.mask]
     for rank in range(count):
-        sequences = all_sequences[rank::count]
-        logits = model(encoder_outputs=encoding, decoder_input_ids=sequences[:, :-1], use_cache=False).logits
-        log_probs = -cross_entropy(logits.float().mT, sequences[:, 1:], reduction="none")
+        sequences = output.sequences[rank::count]
+        if keeps_logits:
+            logits = torch.stack(output.logits, dim=1)
+        else:
+            logits = model(encoder_outputs=encoding, decoder_input_ids=sequences[:, :-1], use_cache=False).logits
+        log_probs = logits.float().log_softmax(dim=-1).gather(-1, sequences[:, 1:, None])[..., 0]
         for found, ids, values in zip(hypotheses, sequences[:, 1:].tolist(), log_probs.tolist(), strict=True):
             length = ids.index(eos) + 1 if eos in ids else len(ids)
             found.append(Hypothesis(ids[:length], sum(values[:length])))
