@@ -45,4 +45,4 @@ if __name__ == "__main__":
         with TemporaryDirectory() as scratch:
             write_pictures(Path(scratch, "images"), count)
             seconds = seconds_to_extract(Path(scratch), workers, options.split())
-        print(f"{workers} workers: {count} pictures in {seconds:.1f} s, or {count / seconds:.1f} a second", flush=True)
+        print(f"{workers} workers: {count} pictures in {seconds:.1f} s, or {count / seconds:.2f} a second", flush=True)

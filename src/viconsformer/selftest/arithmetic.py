@@ -52,9 +52,10 @@ def _tiny_models(device: str, scratch: Path) -> list[tuple[Any, Batch]]:
 
 def _gradient(model: Any, batch: Batch, bf16: bool = False) -> Tensor:
     model.zero_grad()
-    with torch.autocast(model.device.type, torch.bfloat16, enabled=bf16):
-        loss = model(**batch).loss
-    loss.backward()
+    with torch.backends.cudnn.flags(enabled=bf16):  # in float32, cuDNN rounds a convolution's inputs to 10 bits
+        with torch.autocast(model.device.type, torch.bfloat16, enabled=bf16):
+            loss = model(**batch).loss
+        loss.backward()
     return torch.cat([weight.grad.flatten() for weight in model.parameters() if weight.grad is not None])
 
 
