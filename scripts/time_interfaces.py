@@ -96,7 +96,7 @@ def large_files(folder):
         answers, questions, scenes = write_data(folder, count)
         command(f"score, {count} questions", "score", answers, questions)
         command(f"check, {count} questions", "check", folder)
-        chats = ["--text_only", "--scenes", scenes, "--output", folder / f"chats-{count}" / "train.jsonl"]
+        chats = ["--ocr", "--text_only", "--scenes", scenes, "--output", folder / f"chats-{count}" / "train.jsonl"]
         command(f"export, {count} questions", "export", questions, *chats)
         command(
             f"report, {count} questions",
