@@ -3,6 +3,7 @@
 import io
 import pickle
 import re
+import struct
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -129,6 +130,14 @@ def test_a_pdf_without_pages_is_not_called_encrypted_after_one_that_is():
     for content, message in ((encrypted_pdf(), "encrypted"), (empty, "has no pages")):
         with pytest.raises(InputError, match=message):
             list_pages(content)
+
+
+@pytest.mark.filterwarnings("ignore:.*tag 259")
+def test_a_later_pages_tag_that_overruns_the_file_is_reported_as_damage():
+    compression = struct.pack("<HH", 259, 3)  # a tag's number and type, which the count of its values follows
+    before, _, after = document("TIFF", COLOURS).rpartition(compression)
+    with pytest.raises(InputError, match="truncated or damaged"):
+        list_pages(before + compression + struct.pack("<I", 10**6) + after[4:])
 
 
 def test_a_damaged_page_is_named():

@@ -40,8 +40,8 @@ def _reporting_damage() -> Iterator[None]:
         raise
     except Image.DecompressionBombError:
         raise InputError(_TOO_LARGE) from None
-    # Pillow raises the last two for a TIFF's later frames, whose tags it has not checked on opening.
-    except (OSError, SyntaxError, ValueError, EOFError, TypeError, KeyError) as error:
+    # Pillow raises the last three for a TIFF's later frames, whose tags it has not checked on opening.
+    except (OSError, SyntaxError, ValueError, EOFError, TypeError, KeyError, IndexError) as error:
         raise InputError(f"the picture is truncated or damaged ({error}). Copy or save it again.") from error
 
 
