@@ -61,6 +61,13 @@ def test_with_an_unusable_gpu_answering_takes_the_cpu_and_training_stops(
     assert reason in message and "--use_cpu" in message
 
 
+def test_selftest_fails_on_an_unusable_gpu_and_does_not_touch_it_with_use_cpu(gpus, cli):
+    gpus(1, has_kernels=False)
+    assert "0 failed, 1 skipped" in cli("selftest", "--checks", "device", "--use_cpu")
+    assert devices.gpu_fault.cache_info().misses == 0
+    assert "a check failed" in cli("selftest", "--checks", "device", status=1)
+
+
 @pytest.mark.parametrize("build", [tiny_viconsformer, tiny_pat])
 @pytest.mark.parametrize("strategy", ["auto", "balanced_low_0"])
 @pytest.mark.parametrize(("free", "expected"), [([39, 40, 40], 0), ([1, 40, 40], 1)])

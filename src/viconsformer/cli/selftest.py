@@ -18,7 +18,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Run the command with its parsed `arguments`."""
-    from ..devices import best_device
     from ..selftest.checks import run_checks
     from ..selftest.environment import describe_machine
     from ..selftest.results import FAILED, PASSED, SKIPPED
@@ -27,9 +26,10 @@ def run(arguments: Namespace) -> None:
     if world_size() > 1:
         raise InputError("selftest starts its own processes. Run it without a launcher.")
     quieten_transformers()
-    print("```", *describe_machine(), "", sep="\n", flush=True)  # the fences keep the columns in a bug report
+    # The fences keep the columns in a bug report.
+    print("```", *describe_machine(arguments.use_cpu), "", sep="\n", flush=True)
     outcomes = []
-    for result in run_checks(arguments.checks, "cpu" if arguments.use_cpu else best_device()):
+    for result in run_checks(arguments.checks, arguments.use_cpu):
         print(result, flush=True)
         outcomes.append(result.outcome)
     print(", ".join(f"{outcomes.count(each)} {each.lower()}" for each in (PASSED, FAILED, SKIPPED)), "```", sep="\n")

@@ -13,7 +13,7 @@ import torch
 from ..benchmark.cases import CPU_BATCH_SIZE, GPU_BATCH_SIZE, Settings
 from ..benchmark.formatting import HEADER, format_row
 from ..core.text import normalize
-from ..devices import free_memory, has_native_bf16
+from ..devices import best_device, free_memory, has_native_bf16
 from .environment import check_device
 from .results import CannotCheckError, Result, expect, run_check
 
@@ -26,8 +26,8 @@ _BYTES_TO_TIME = {"cpu": 6 * 10**9, "cuda": 9 * 10**9}
 
 
 class _Checks:
-    def __init__(self, device: str, scratch: Path) -> None:
-        self._device, self._scratch = device, scratch
+    def __init__(self, device: str, scratch: Path, use_cpu: bool) -> None:
+        self._device, self._scratch, self._use_cpu = device, scratch, use_cpu
 
     @cached_property
     def _training(self) -> "TrainingChecks":
@@ -36,6 +36,8 @@ class _Checks:
         return TrainingChecks(self._device, self._scratch)
 
     def device(self) -> str:
+        if self._use_cpu:
+            raise CannotCheckError("--use_cpu leaves any GPU alone")
         return check_device(self._device)
 
     def fast_paths(self) -> str:
@@ -94,9 +96,9 @@ class _Checks:
         return "\n".join([title, HEADER, *map(format_row, benchmark(settings))])
 
 
-def run_checks(names: Sequence[str], device: str) -> Iterator[Result]:
-    """Run the checks of these `names` on `device`, and give each result as it comes."""
+def run_checks(names: Sequence[str], use_cpu: bool = False) -> Iterator[Result]:
+    """Run the checks of these `names`, on any GPU unless `use_cpu`, and give each result as it comes."""
     with TemporaryDirectory() as scratch:
-        checks = _Checks(device, Path(scratch))
+        checks = _Checks("cpu" if use_cpu else best_device(), Path(scratch), use_cpu)
         for name in names:
             yield run_check(name, getattr(checks, name))

@@ -25,15 +25,15 @@ def _describe_gpu(index: int) -> str:
     return f"cuda:{index}: {gpu.name}, {gpu.total_memory / 2**30:.0f} GiB, compute capability {gpu.major}.{gpu.minor}"
 
 
-def describe_machine() -> list[str]:
-    """Return lines that give the versions and the devices. They hold no user's or host's name, and no path."""
+def describe_machine(use_cpu: bool = False) -> list[str]:
+    """Return lines that give the versions, the CPU and, unless `use_cpu`, the GPUs. They name no user, host or path."""
     instructions = torch.backends.cpu.get_cpu_capability() + (", bf16" if has_native_bf16(torch.device("cpu")) else "")
     lines = [
         f"viconsformer {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}",
         ", ".join(filter(None, map(_installed, _LIBRARIES))),
         f"cpu: {os.cpu_count()} cores, {torch.get_num_threads()} threads, {instructions}",
     ]
-    if gpu_type() == "cuda":
+    if not use_cpu and gpu_type() == "cuda":
         lines += [f"CUDA {torch.version.cuda}", *map(_describe_gpu, range(torch.cuda.device_count()))]
     return lines
 
