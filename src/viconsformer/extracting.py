@@ -9,7 +9,7 @@ from .data import extraction
 from .data.readers.arrow_rows import dataset_rows
 from .data.readers.pictures import list_pictures, locate_pictures, unpack_pictures
 from .data.readers.scenes import load_scenes
-from .extractors.engines import OCR_NAME, can_run
+from .extractors.engines import can_run
 from .extractors.reader import OwnOCR
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def extract(
         pictures = unpack_pictures(dataset_rows(images))
     if not pictures:
         raise InputError(f"{images}: no pictures. Give a folder, or a data set that has an image column.")
-    extractors = {"text": ocr_name or OCR_NAME}
+    extractors = {"text": ocr_name or extraction.ocr_for(Path(output))}
     for part, name in (("regions", regions), ("grid", grid)):
         if name:
             extractors[part] = extraction.recorded_name(name)

@@ -13,7 +13,7 @@ import pytest
 from helpers import ROOT, read_json, save_tiny_detr, save_vit5_shaped, write_json
 from PIL import Image
 
-from viconsformer import load_scenes
+from viconsformer import extract, load_scenes
 from viconsformer.cli import main
 from viconsformer.data.store import FeatureStore
 from viconsformer.data.synthetic import draw, make_up
@@ -135,10 +135,13 @@ def test_a_sheet_and_photos_fine_tune_the_starter(cli, tmp_path, monkeypatch):
     assert after["fair"]["f1"] > before["fair"]["f1"]
 
 
-@pytest.mark.parametrize("options", [[], ["--model", "starter"]])
+@pytest.mark.parametrize("options", [[], ["--model", "starter"], "in Python"])
 def test_extract_goes_on_with_the_ocr_that_a_store_began_with(cli, options, tmp_path):
     FeatureStore.open_or_create(tmp_path / "store", {"text": "rapidocr-vi-1"})
     (tmp_path / "photos").mkdir()
     Image.new("RGB", (40, 40), "white").save(tmp_path / "photos/blank.png")
-    cli("extract", tmp_path / "photos", "--output", tmp_path / "store", *options)
+    if options == "in Python":
+        extract(tmp_path / "photos", tmp_path / "store")
+    else:
+        cli("extract", tmp_path / "photos", "--output", tmp_path / "store", *options)
     assert FeatureStore(tmp_path / "store")["blank.png"].extractors == {"text": "rapidocr-vi-1"}

@@ -24,18 +24,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _chosen_extractors(arguments: Namespace) -> dict[str, str]:
-    from ..data.extraction import recorded_name
-    from ..data.store import FeatureStore, is_store
-    from ..extractors.engines import can_run
+    from ..data.extraction import ocr_for, recorded_name
+    from ..data.store import is_store
     from ..extractors.reader import DEFAULT_EXTRACTORS, extractors_for
 
     # An option without a value gives "", which stands for the default extractor.
     vision = {part: getattr(arguments, part) for part in ("regions", "grid") if getattr(arguments, part) is not None}
     if arguments.model or vision:
         quieten_transformers()
-    # A store goes on with the release of the OCR that it began with, so that all its features are alike.
-    stored = FeatureStore(arguments.output).extractors.get("text", "") if is_store(arguments.output) else ""
-    ocr = stored if can_run("text", stored) else None
+    ocr = ocr_for(arguments.output)
     if arguments.model:
         from ..inference.saved_needs import saved_needs
 
@@ -43,10 +40,10 @@ def _chosen_extractors(arguments: Namespace) -> dict[str, str]:
             raise InputError("--model chooses the extractors. Leave out --regions, --grid and --no_text.")
         needs = saved_needs(arguments.model)
         takes_any_ocr = needs.text and not needs.scene_feature_size
-        return extractors_for(needs) | ({"text": ocr} if ocr and takes_any_ocr else {})
+        return extractors_for(needs) | ({"text": ocr} if takes_any_ocr and is_store(arguments.output) else {})
     extractors = {}
     if not arguments.no_text:
-        extractors["text"] = ocr or DEFAULT_EXTRACTORS["text"]
+        extractors["text"] = ocr
     for part, given in vision.items():
         extractors[part] = recorded_name(given or DEFAULT_EXTRACTORS[part])
     return extractors

@@ -13,6 +13,7 @@ from ..core.errors import InputError, list_faults
 from ..core.picture_names import PictureIndex
 from ..core.scene import Scene
 from ..extractors.documents import DocumentReader
+from ..extractors.engines import OCR_NAME, can_run
 from ..extractors.reader import OwnOCR
 from ..utils import ranks
 from ..utils.files import stamp
@@ -32,6 +33,15 @@ _ALL_PAGES = " all-pages"
 def recorded_name(extractor: str) -> str:
     """Return what a store calls an `extractor`: its Hub id, or the whole path of its folder."""
     return str(Path(extractor).resolve()) if Path(extractor).is_dir() else extractor
+
+
+def ocr_for(path: Path) -> str:
+    """Return the release of the package's OCR that the store at `path` began with, or else the latest.
+
+    A store goes on with its own, so that all its features are alike.
+    """
+    stored = FeatureStore(path).extractors.get("text", "") if is_store(path) else ""
+    return stored if can_run("text", stored) else OCR_NAME
 
 
 def _extractors_version(extractors: Mapping[str, str]) -> str:
