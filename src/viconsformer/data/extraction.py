@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import batched
 from pathlib import Path
 
 from filelock import FileLock
@@ -104,13 +103,17 @@ class Extraction:
             logger.info(f"{len(changed)} of them, such as {changed[0]}, differ from the store's and take their place.")
         results = read_pictures(pictures, reader, self.workers)
         bar = tqdm(results, total=len(pictures), desc="Extracting", unit="picture", position=ranks.rank(), leave=False)
-        for batch in batched(zip(pictures, bar, strict=True), _PICTURES_IN_A_FILE):
-            entries: list[tuple[str, str, Scene]] = []
-            for picture, result in batch:
+        entries: list[tuple[str, str, Scene]] = []
+        try:
+            for picture, result in zip(pictures, bar, strict=True):
                 if isinstance(result, InputError):
                     self.faults[picture.name] = result
                 else:
                     entries.append((picture.name, self._fingerprints[picture.name], result))
+                if len(entries) == _PICTURES_IN_A_FILE:
+                    store.add(entries)
+                    entries = []
+        finally:  # after Ctrl-C or a worker's death too
             store.add(entries)
 
     def run(self) -> FeatureStore:

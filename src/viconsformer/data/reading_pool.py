@@ -1,11 +1,17 @@
 """Reading many pictures in worker processes. Threads would not do, since a tenth of the OCR holds Python's lock."""
 
+import os
+import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from functools import cache
 from itertools import batched
+from pathlib import Path
 from typing import Any
 
+import psutil
 from joblib import Parallel, delayed, parallel_config
 
 from ..core.errors import InputError
@@ -29,6 +35,20 @@ def count_workers(pictures: int, parts: Sequence[str]) -> int:
         return 1
     fitting = usable_memory() // sum(_BYTES_OF_A_WORKER[part] for part in parts)
     return max(1, min(usable_cores(), fitting, pictures // _LEAST_PICTURES_EACH))
+
+
+def _exit_after(parent_id: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(parent_id)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
+    os._exit(1)
+
+
+def _start_worker(parent_id: int, folder: Path) -> None:
+    os.chdir(folder)
+    # A parent that is killed cannot stop its workers, and they would keep their memory.
+    threading.Thread(target=_exit_after, args=[parent_id], daemon=True).start()
 
 
 @cache
@@ -55,6 +75,8 @@ def _read_in_workers(pictures: Sequence[PictureFile], extractors: Mapping[str, s
     cores = max(1, usable_cores() // workers)
     tasks = (delayed(_read_in_worker)(tuple(extractors.items()), cores, _to_send(picture)) for picture in pictures)
     settings: dict[str, Any] = {"inner_max_num_threads": cores, "idle_worker_timeout": _IDLE_SECONDS}
+    # joblib uses idle workers again unless these arguments differ, and a picture's path may be relative to the folder.
+    settings |= {"initializer": _start_worker, "initargs": (os.getpid(), Path.cwd())}
     with parallel_config("loky", **settings):
         parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
     try:
