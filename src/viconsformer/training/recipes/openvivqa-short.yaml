@@ -10,6 +10,7 @@ config:
     dropout_rate: 0.1
 processor:
   max_scene_subwords: 160
+generation: null
 training:
   warmup_steps: 50
   max_steps: 500

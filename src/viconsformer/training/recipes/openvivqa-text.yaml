@@ -13,6 +13,8 @@ config:
     dropout_rate: 0.0  # no example is seen twice
 processor:
   max_scene_subwords: 56
+generation:
+  num_beams: 4
 training:
   learning_rate: 1e-3
   lr_scheduler_type: linear
