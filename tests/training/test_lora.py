@@ -5,12 +5,13 @@ import shutil
 import pytest
 import torch
 from commands import stop
-from helpers import QUESTIONS, read_json, scenes, shaken, tiny_viconsformer, write_json
+from helpers import QUESTIONS, read_json, scenes, shaken, tiny_pat, tiny_viconsformer, write_json
 from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file
 
 from viconsformer import InputError, answer, pipeline
 from viconsformer.training import run
+from viconsformer.training.recipe import load_recipe
 
 
 @pytest.fixture
@@ -76,3 +77,15 @@ def test_the_pipeline_opens_an_adapter_with_its_base(base, tmp_path):
         write_json(adapter / "adapter_config.json", settings | {"base_model_name_or_path": name and str(name)})
         with pytest.raises(InputError, match=message):
             pipeline(adapter)
+
+
+def test_a_run_goes_on_from_an_adapter_as_from_its_base(cli, data_folder, tmp_path):
+    model, processor = tiny_pat(region_feature_size=0, use_region_labels=True)
+    for part in (model, processor):
+        part.save_pretrained(tmp_path / "base")
+    config = LoraConfig(target_modules=["vision_output"])
+    get_peft_model(type(model).from_pretrained(tmp_path / "base"), config).save_pretrained(tmp_path / "adapter")
+    recipe = write_json(tmp_path / "r.yaml", {"model": str(tmp_path / "adapter"), "data": str(data_folder)})
+    cli("train", recipe, "--max_steps", 1, "--output", tmp_path / "run")
+    assert load_recipe(str(recipe)).architecture == "pat"
+    assert not torch.equal(pipeline(tmp_path / "run").model.language_output.weight, model.language_output.weight)

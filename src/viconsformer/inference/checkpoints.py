@@ -12,11 +12,12 @@ from transformers import GenerationConfig, PreTrainedConfig
 from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME, cached_file, find_adapter_config_file
 
 from ..core.errors import InputError, located
+from ..hub.adapter_files import adapter_base
 from ..models import ARCHITECTURES
 from ..models.common.base import VQAModel
 from ..processing.base import VQAProcessor
 from ..utils.starters import STARTERS, starter_path
-from .adapters import adapter_base, with_adapter
+from .adapters import with_adapter
 from .precision import with_precision
 
 

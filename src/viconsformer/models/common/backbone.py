@@ -8,6 +8,7 @@ from torch import nn
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, PreTrainedConfig, PreTrainedModel
 
 from ...core.errors import InputError
+from ...hub.adapter_files import adapter_base
 from ...utils.starters import STARTERS, starter_path
 
 T5_FAMILY = ("t5", "mt5", "umt5", "longt5")
@@ -55,6 +56,8 @@ def _saved_config(name: str) -> dict[str, Any]:
     source = str(starter_path(name)) if name in STARTERS else name
     try:
         saved, _ = PreTrainedConfig.get_config_dict(source)
+        if not saved and (base := adapter_base(source)):
+            return _saved_config(base)
     except (OSError, ValueError):
         return {}
     return saved
