@@ -11,7 +11,7 @@ from torch.utils.data import DataLoader, Dataset, IterableDataset
 from viconsformer import ViConsFormerProcessor, VQACollator
 
 Batch = dict[str, Any]
-BATCHES_IN_A_POOL = 8
+BATCHES_IN_A_POOL = 25
 _MOST_POOLS = 10**6
 
 

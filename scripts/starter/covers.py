@@ -91,7 +91,7 @@ class Covers:
     def picture(self, index: int, rng: Random) -> AskedPicture:
         scene, answers = self._variations.vary(self._names[index % len(self._names)], rng)
         for field in lacking_fields(scene, _MAY_LACK):
-            if field not in answers and rng.random() < 0.35:
+            if field not in answers and rng.random() < 0.2:
                 answers[field] = ""
         for lines in self._lent_lines:
             if rng.random() < 0.35:
@@ -100,7 +100,7 @@ class Covers:
         lost = rng.choice(_CREDITS)
         if rng.random() < 0.25 and answers.get(lost) and (smaller := _without(scene, answers[lost])):
             scene, answers[lost] = smaller, ""
-        if rng.random() < 0.2:
+        if rng.random() < 0.1:
             answers[rng.choice(_NEVER_ON_A_COVER)] = ""
 
         chosen = rng.sample(list(answers), min(len(answers), _QUESTIONS_EACH))

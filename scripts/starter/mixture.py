@@ -22,14 +22,14 @@ from viconsformer.data.readers.questions import read_questions
 
 # Of every 100 pictures. A real picture is used many times, each time varied.
 SHARES = {
-    "synthetic": 41,
-    "covers": 10,
-    "receipts": 3,
-    "menus": 4,
-    "openvivqa-answered": 17,
-    "openvivqa-completed": 14,
-    "openvivqa-notices": 6,
-    "openvivqa-unanswered": 5,
+    "synthetic": 18,
+    "covers": 20,
+    "receipts": 4,
+    "menus": 1.5,
+    "openvivqa-answered": 45,
+    "openvivqa-completed": 8,
+    "openvivqa-notices": 1,
+    "openvivqa-unanswered": 2.5,
 }
 _KIND_OF_SOURCE = {"covers": "cover", "receipts": "receipt", "menus": "menu"}
 _MOST_PICTURES = 10**9

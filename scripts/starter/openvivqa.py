@@ -19,10 +19,10 @@ from viconsformer.data.synthetic import Asked, type_casually
 from viconsformer.processing.layout import bare
 
 _BOXLESS_SHARE = 0.5
-_RETYPED_SHARE = 0.6
-_RENAMED_SHARE = 0.6
+_RETYPED_SHARE = 0.4
+_RENAMED_SHARE = 0.3
 _RESPELT_SHARE = 0.4
-_OTHER_QUESTION_SHARE = 0.3  # of the pictures with answers, those that also get a question without one
+_OTHER_QUESTION_SHARE = 0.15  # of the pictures with answers, those that also get a question without one
 _OTHER_QUESTIONS_EACH = 2
 _SHORTEST_CLUE = 3  # letters
 _MOST_WORDS = 60  # of a picture that is given more text
@@ -148,7 +148,7 @@ class OpenViVQA:
     def _varied(self, words: list[str], asked: list[Asked], rng: Random) -> AskedPicture:
         for _ in range(rng.choice((0, 1, 2)) if len(words) > 1 else 0):
             words = without_a_run(words, asked, rng) or words
-        for _ in range(rng.choice((0, 0, 1, 2))):
+        for _ in range(rng.choice((0, 0, 0, 1))):
             run = run_of(self._words[rng.choice(self._with_text)], rng)
             words = with_run(words, run, (each.answer for each in asked), rng)
         if rng.random() < _RENAMED_SHARE:

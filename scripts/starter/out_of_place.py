@@ -22,7 +22,7 @@ _ASKED_OF_ANY_TEXT = re.compile(
     "tên|địa chỉ|giá|tiền|bán|đâu|đây|số|ngày|giờ|năm|quán|cửa hàng|tiệm|món|sách|nội dung|ghi|viết|chữ|sản phẩm|"
     "kinh doanh|công ty|hãng|hiệu|liên|web|mail|ăn|uống|đường|quận|phường|tỉnh|phố|của ai|thời gian|khi nào"
 )
-_SHARE_OF_PICTURES = 0.3
+_SHARE_OF_PICTURES = 0.15
 
 
 class OutOfPlace:

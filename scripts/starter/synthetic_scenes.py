@@ -12,24 +12,24 @@ from viconsformer.data.synthetic import Corpus, make_up
 
 # Parcel labels are left out, so that they can show what fine-tuning does.
 KIND_WEIGHTS = {
-    "shop": 16,
-    "notice": 8,
-    "announcement": 10,
-    "street": 3,
+    "shop": 38,
+    "notice": 9,
+    "announcement": 4,
+    "street": 4,
     "road": 4,
-    "hours": 3,
+    "hours": 2,
     "branches": 4,
     "prices": 4,
-    "menu": 13,
-    "receipt": 15,
-    "label": 8,
-    "poster": 7,
-    "card": 4,
-    "cover": 5,
-    "book": 5,
+    "menu": 3,
+    "receipt": 8,
+    "label": 7,
+    "poster": 4,
+    "card": 2,
+    "cover": 4,
+    "book": 3,
 }
 _QUESTIONS_EACH = 5
-_UNANSWERABLE_SHARE = 0.22
+_UNANSWERABLE_SHARE = 0.18
 _CLUTTER_SHARE = 0.7
 _CLOZE_SHARE = 0.35
 _CLOZE_KINDS = ("shop", "notice", "street", "road", "poster", "label", "hours", "announcement")

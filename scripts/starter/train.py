@@ -20,7 +20,7 @@ from transformers.trainer_utils import get_last_checkpoint
 from viconsformer import ViConsFormerForTextVQA, ViConsFormerProcessor, VQATrainer, load_scenes
 from viconsformer.data.readers.questions import read_questions
 from viconsformer.devices import has_native_bf16
-from viconsformer.utils.machine import usable_cores
+from viconsformer.inference.checkpoints import load_checkpoint
 
 BACKBONE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _PICTURES_FOR_VOCABULARY = 300
@@ -35,13 +35,13 @@ def parse_arguments(command_line: Sequence[str] | None) -> Namespace:
     parser.add_argument("run", type=Path, help="the folder for the checkpoints and the model")
     parser.add_argument("--backbone", default=BACKBONE)
     parser.add_argument("--layers", type=int, default=6)
-    parser.add_argument("--steps", type=int, default=8000)
-    parser.add_argument("--batch_size", type=int, default=256)
-    parser.add_argument("--save_steps", type=int, default=1000)
+    parser.add_argument("--steps", type=int, default=2850)
+    parser.add_argument("--batch_size", type=int, default=24)
+    parser.add_argument("--save_steps", type=int, default=100)
     parser.add_argument("--learning_rate", type=float, default=1e-3)
-    parser.add_argument("--backbone_learning_rate", type=float, default=3e-4)
-    parser.add_argument("--dropout", type=float, default=0.1)
-    parser.add_argument("--workers", type=int, default=usable_cores() - 1)
+    parser.add_argument("--backbone_learning_rate", type=float, default=2e-4)
+    parser.add_argument("--dropout", type=float, default=0.0)
+    parser.add_argument("--workers", type=int, default=0)
     parser.add_argument("--seed", type=int, default=0)
     return parser.parse_args(command_line)
 
@@ -86,7 +86,7 @@ def training_arguments(arguments: Namespace, device: torch.device) -> TrainingAr
         dataloader_pin_memory=False,
         remove_unused_columns=False,
         ignore_data_skip=True,  # `Batches` starts at the checkpoint's step by itself
-        accelerator_config={"dispatch_batches": False, "non_blocking": True},
+        accelerator_config={"dispatch_batches": False, "non_blocking": device.type == "cuda"},
         save_steps=arguments.save_steps,
         save_total_limit=2,
         logging_steps=100,
@@ -102,9 +102,8 @@ def main(command_line: Sequence[str] | None = None) -> None:
     torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan anew for each length of batch
     mixture = Mixture(arguments.sets, arguments.data, arguments.seed)
     set_seed(arguments.seed)
-    model, processor = start_model(arguments, mixture)
-
     checkpoint = get_last_checkpoint(arguments.run) if arguments.run.is_dir() else None
+    model, processor = load_checkpoint(checkpoint) if checkpoint else start_model(arguments, mixture)
     first_step = TrainerState.load_from_json(f"{checkpoint}/trainer_state.json").global_step if checkpoint else 0
     pools = Pools(mixture, processor, arguments.batch_size, arguments.seed)
     trainer = VQATrainer(

@@ -3,7 +3,6 @@ model: starter
 dev_share: 0.1
 batch_size: 32
 patience: 3
-rehearsal: 0.3
 augmentation:
   swap_answers: 0.3
   swap_words: 0.05
