@@ -24,14 +24,14 @@ def pipe():
 
 def modules_to_save():
     """The layers that the manual's LoRA section lists."""
-    section = (ROOT / "docs/ecosystem.md").read_text(encoding="utf-8").split("whichever it has of")[1].split(".")[0]
+    section = (ROOT / "docs/ecosystem.md").read_text(encoding="utf-8").split("these are some of")[1].split(".")[0]
     return re.findall(r"`(\w+)`", section)
 
 
 @pytest.mark.parametrize("family", ["t5", "bert", "bartpho"])
 def test_the_manuals_lora_advice_trains_every_new_layer_and_loads_again(family, backbone, tmp_path):
     fields = {"use_pointer": True, "use_layout": True, "scene_feature_size": 5, "region_feature_size": 6}
-    fields |= {"use_patches": True, "patch_feature_size": 6}
+    fields |= {"use_matches": True, "use_patches": True, "patch_feature_size": 6}
     model, processor = tiny_viconsformer(**fields) if family == "t5" else viconsformer_on(backbone(family), **fields)
     model.save_pretrained(tmp_path / "base")
     before = {name: weight.clone() for name, weight in model.named_parameters() if not name.startswith("backbone.")}

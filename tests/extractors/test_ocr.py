@@ -233,7 +233,7 @@ def test_the_name_changes_with_the_weights():
 def test_another_rapidocr_model_is_refused(tmp_path, monkeypatch):
     (tmp_path / networks.DETECTOR.file_name).write_bytes(b"another version")
     monkeypatch.setattr(networks, "_stock_folder", lambda: tmp_path)
-    with pytest.raises(InputError, match=r"det_small\.onnx.*rapidocr==3\.10\.0"):
+    with pytest.raises(InputError, match=r"det_small\.onnx.*rapidocr==3\.10\.1"):
         VietnameseOCR()
 
 
