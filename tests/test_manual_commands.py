@@ -18,6 +18,7 @@ from viconsformer.cli import _parser
 from viconsformer.cli.options import typed_overrides
 from viconsformer.comparison.study import load_study
 from viconsformer.extractors.ocr import VietnameseOCR
+from viconsformer.models import registry
 from viconsformer.training.recipe import load_recipe
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -111,6 +112,9 @@ def test_commands_run_and_print_what_the_manual_says(cli, hub, each_picture_is_r
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(demo, "serve", lambda pipe, **_: demo.build(pipe))  # it would wait for Ctrl-C
+    # A process registers a class once, and other tests load the same variants from their first place.
+    run_file = registry._run_file
+    monkeypatch.setattr(registry, "_run_file", lambda path: run_file(ROOT.resolve() / "examples" / path.name))
     printed, outputs_not_made = {}, []
     for command in COMMANDS:
         words = command.words
