@@ -7,7 +7,7 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
 
-from measure import are_right, print_scores
+from measure import print_scores
 
 from viconsformer import load_scenes
 from viconsformer.data.readers.questions import read_questions
@@ -15,6 +15,7 @@ from viconsformer.inference.answering import answer_data_set
 from viconsformer.inference.calibration import UNCALIBRATED, fit_calibration
 from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.inference.choosing import apply_thresholds
+from viconsformer.training.evaluation import are_right
 
 
 def main(command_line: Sequence[str] | None = None) -> None:

@@ -11,24 +11,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 
-import torch
-
 from viconsformer import load_scenes
 from viconsformer.core.answer import Answer
 from viconsformer.core.question import Question
 from viconsformer.data.readers.questions import read_questions
+from viconsformer.devices import best_device
 from viconsformer.inference.answering import answer_data_set
 from viconsformer.inference.checkpoints import load_checkpoint
-from viconsformer.metrics.scores import question_scores
+from viconsformer.training.evaluation import are_right
 from viconsformer.utils.files import write_json
 
 SURE = 0.7
-
-
-def are_right(answers: Sequence[Answer], questions: Sequence[Question]) -> list[bool]:
-    references = [question.answers for question in questions]
-    scores = question_scores([answer.text for answer in answers], references, "fair", "best")
-    return [exact_match == 1 for exact_match, _ in scores]
 
 
 def print_scores(answers: Sequence[Answer], questions: Sequence[Question]) -> None:
@@ -54,7 +47,7 @@ def main(command_line: Sequence[str] | None = None) -> None:
     arguments = parser.parse_args(command_line)
 
     model, processor = load_checkpoint(arguments.model)
-    model.to("cuda" if torch.cuda.is_available() else "cpu")
+    model.to(best_device())
     questions = read_questions(arguments.data / "dev", "dev")
     answers = answer_data_set(model, processor, questions, load_scenes(arguments.data / "dev"))
     print_scores(answers, questions)

@@ -19,7 +19,7 @@ from transformers.trainer_utils import get_last_checkpoint
 
 from viconsformer import ViConsFormerForTextVQA, ViConsFormerProcessor, VQATrainer, load_scenes
 from viconsformer.data.readers.questions import read_questions
-from viconsformer.devices import has_native_bf16
+from viconsformer.devices import best_device, has_native_bf16
 from viconsformer.inference.checkpoints import load_checkpoint
 
 BACKBONE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -82,7 +82,6 @@ def training_arguments(arguments: Namespace, device: torch.device) -> TrainingAr
         bf16=has_native_bf16(device),
         use_cpu=device.type == "cpu",
         per_device_train_batch_size=1,  # each item is a whole batch
-        per_device_eval_batch_size=128,
         dataloader_pin_memory=False,
         remove_unused_columns=False,
         ignore_data_skip=True,  # `Batches` starts at the checkpoint's step by itself
@@ -98,7 +97,7 @@ def training_arguments(arguments: Namespace, device: torch.device) -> TrainingAr
 
 def main(command_line: Sequence[str] | None = None) -> None:
     arguments = parse_arguments(command_line)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = torch.device(best_device())
     torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan anew for each length of batch
     mixture = Mixture(arguments.sets, arguments.data, arguments.seed)
     set_seed(arguments.seed)

@@ -95,6 +95,13 @@ def mixture_metrics(
     return {f"{name}/{score}": value for name in reports for score, value in flat_scores(reports[name]).items()}
 
 
+def are_right(answers: Sequence[Answer], questions: Sequence[Question]) -> list[bool]:
+    """Return whether each of `answers` matches a reference of its one of `questions`, by the fair comparison."""
+    references = [question.answers for question in questions]
+    scores = question_scores([answer.text for answer in answers], references, "fair", "best")
+    return [exact_match == 1 for exact_match, _ in scores]
+
+
 def calibrate_scores(config: VQAConfig, answers: Sequence[Answer], questions: Sequence[Question]) -> list[Answer]:
     """Fit a model's scores to how often its answers are right.
 
@@ -106,10 +113,7 @@ def calibrate_scores(config: VQAConfig, answers: Sequence[Answer], questions: Se
     Returns:
         The answers as the calibrated model gives them.
     """
-    references = [question.answers for question in questions]
-    scores = question_scores([answer.text for answer in answers], references, "fair", "best")
-    is_right = [exact_match == 1 for exact_match, _ in scores]
-    config.calibration = fit_calibration([answer.score for answer in answers], is_right)
+    config.calibration = fit_calibration([answer.score for answer in answers], are_right(answers, questions))
     return [apply_thresholds(answer, config) for answer in answers]
 
 
