@@ -17,7 +17,7 @@ from viconsformer.data.readers.questions import read_questions
 from viconsformer.data.synthetic import Asked, Corpus, make_up
 
 _VARIATION = Augmentation(
-    swap_answers=0.75, swap_words=0.05, change_case=0.15, drop_lines=0.1, add_lines=0.5, move_boxes=0.2
+    swap_answers=0.55, swap_words=0.05, change_case=0.15, drop_lines=0.1, add_lines=0.5, move_boxes=0.2
 )
 _CREDITS = ("author", "publisher", "translator")
 _NEVER_ON_A_COVER = ("phone", "address", "hours", "count", "off_topic", "off_topic")
@@ -29,6 +29,8 @@ _TRANSLATOR = re.compile(
     r"(?:người dịch|dịch giả|biên dịch|chuyển ngữ)\s*:\s*(.+)|((?:\S+ ){1,8}?)(?:- )?\(?(?:biên )?dịch\)?",
     re.IGNORECASE,
 )
+_TRANSLATOR_LINES = (*4 * ["{} dịch"], "{} (dịch)", "{} - dịch", "{} biên dịch", "Người dịch: {}", "Dịch giả: {}")
+_NEW_TRANSLATOR_SHARE = 0.3
 _MAY_LACK = ("translator", "publisher", "year", "only_price")
 
 
@@ -85,11 +87,17 @@ class Covers:
 
         self._names = list(answers)
         self._lent_lines = (foreign_titles, corpus.phrases)
-        lenders = (make_up("cover", rng, corpus, clutter=False) for _ in range(_LENDERS))
+        lenders = [make_up("cover", rng, corpus, clutter=False) for _ in range(_LENDERS)]
+        self._translators = [each.fields["translator"].text for each in lenders if "translator" in each.fields]
         self._variations = Variations(_VARIATION, scenes, answers, swapped=("title", *_CREDITS), lenders=lenders)
 
     def picture(self, index: int, rng: Random) -> AskedPicture:
         scene, answers = self._variations.vary(self._names[index % len(self._names)], rng)
+        if rng.random() < _NEW_TRANSLATOR_SHARE and lacking_fields(scene, ["translator"]):
+            name = rng.choice((str, str, str.upper))(rng.choice(self._translators))
+            credited = _with_line(scene, rng.choice(_TRANSLATOR_LINES).format(name), rng)
+            if credited is not scene:
+                scene, answers["translator"] = credited, name
         for field in lacking_fields(scene, _MAY_LACK):
             if field not in answers and rng.random() < 0.2:
                 answers[field] = ""

@@ -22,14 +22,14 @@ from viconsformer.data.readers.questions import read_questions
 
 # Of every 100 pictures. A real picture is used many times, each time varied.
 SHARES = {
-    "synthetic": 18,
-    "covers": 20,
-    "receipts": 4,
+    "synthetic": 30,
+    "covers": 17,
+    "receipts": 3,
     "menus": 1.5,
-    "openvivqa-answered": 45,
-    "openvivqa-completed": 8,
-    "openvivqa-notices": 1,
-    "openvivqa-unanswered": 2.5,
+    "openvivqa-answered": 29,
+    "openvivqa-completed": 16,
+    "openvivqa-notices": 1.5,
+    "openvivqa-unanswered": 2,
 }
 _KIND_OF_SOURCE = {"covers": "cover", "receipts": "receipt", "menus": "menu"}
 _MOST_PICTURES = 10**9

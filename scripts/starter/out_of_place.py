@@ -22,7 +22,27 @@ _ASKED_OF_ANY_TEXT = re.compile(
     "tên|địa chỉ|giá|tiền|bán|đâu|đây|số|ngày|giờ|năm|quán|cửa hàng|tiệm|món|sách|nội dung|ghi|viết|chữ|sản phẩm|"
     "kinh doanh|công ty|hãng|hiệu|liên|web|mail|ăn|uống|đường|quận|phường|tỉnh|phố|của ai|thời gian|khi nào"
 )
-_SHARE_OF_PICTURES = 0.15
+# These questions share their last words with ones that a sign does answer, so only their subject tells them apart.
+_LIVING_THINGS = (
+    *(
+        f"{classifier} {animal}"
+        for classifier in ("con", "chú")
+        for animal in ("chó", "mèo", "chim", "vẹt", "thỏ", "ngựa")
+    ),
+    *("em bé", "đứa trẻ", "cô gái", "chàng trai", "bà cụ", "ông cụ", "anh bảo vệ", "người đi đường", "người chụp ảnh"),
+)
+_PLACES_IN_PICTURE = ("", "", "", "này", "kia", "đó", "trong ảnh", "trong hình", "bên trái", "ở đây")
+_ASKED_OF_A_SIGN = (
+    "tên gì",
+    "tên là gì",
+    "có tên là gì",
+    "tên chi",
+    "ở đâu",
+    "là của ai",
+    "sinh ngày nào",
+    "nặng bao nhiêu",
+)
+_SHARE_OF_PICTURES = 0.25
 
 
 class OutOfPlace:
@@ -39,6 +59,10 @@ class OutOfPlace:
         """Return one such question about a picture of this `kind`, or more often none."""
         if rng.random() >= _SHARE_OF_PICTURES:
             return []
+        if rng.random() < 0.25:
+            parts = (rng.choice(each) for each in (_LIVING_THINGS, _PLACES_IN_PICTURE, _ASKED_OF_A_SIGN))
+            question = " ".join(filter(None, parts)) + rng.choice(("?", " ?", ""))
+            return [Asked(type_casually(question, rng), "", "off_topic")]
         if kind in _INDOOR_KINDS and self._about_streets and rng.random() < 0.5:
             return [Asked(type_casually(rng.choice(self._about_streets), rng), "", "off_topic")]
         fields = [field for kinds, own in _OWN_FIELDS.items() if kind not in kinds for field in own]

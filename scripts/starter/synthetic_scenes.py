@@ -12,20 +12,20 @@ from viconsformer.data.synthetic import Corpus, make_up
 
 # Parcel labels are left out, so that they can show what fine-tuning does.
 KIND_WEIGHTS = {
-    "shop": 38,
+    "shop": 30,
     "notice": 9,
     "announcement": 4,
-    "street": 4,
+    "street": 5,
     "road": 4,
     "hours": 2,
-    "branches": 4,
+    "branches": 6,
     "prices": 4,
-    "menu": 3,
-    "receipt": 8,
-    "label": 7,
+    "menu": 2,
+    "receipt": 5,
+    "label": 10,
     "poster": 4,
     "card": 2,
-    "cover": 4,
+    "cover": 7,
     "book": 3,
 }
 _QUESTIONS_EACH = 5
