@@ -46,7 +46,8 @@ def questions_a_second(folder, regions, region_feature_size, augments):
 
     needs = {"scene_feature_size": WORD_FEATURE_SIZE, "region_feature_size": region_feature_size}
     processor = ViConsFormerProcessor.from_pretrained(starter_path())
-    collate = VQACollator(processor.replace(needs=needs | {"use_region_boxes": True}, use_layout=True))
+    processor = processor.replace(needs=needs | {"use_region_boxes": True}, use_layout=True, use_matches=False)
+    collate = VQACollator(processor)
     scenes = SceneSet(FeatureStore(folder))
     augmentation = Augmentation(**load_recipe("book-covers").augmentation)
     augmenter = Augmenter(augmentation, questions, scenes) if augments else None

@@ -10,7 +10,7 @@ from viconsformer.data.readers.questions import read_questions
 from viconsformer.extractors.ocr import VietnameseOCR
 from viconsformer.extractors.pictures import open_picture
 from viconsformer.inference.checkpoints import load_checkpoint
-from viconsformer.metrics.scores import question_scores
+from viconsformer.training.evaluation import are_right
 
 WAYS = {
     "upright": None,
@@ -41,9 +41,8 @@ def main() -> None:
     for way, change in WAYS.items():
         scenes = {path: ocr(each if change is None else each.transpose(change)) for path, each in pictures.items()}
         answers = answer(model, processor, [each.question for each, _ in asked], [scenes[path] for _, path in asked])
-        scores = question_scores([each.text for each in answers], [each.answers for each, _ in asked], "fair", "best")
-        right[way] = sum(match for match, _ in scores)
-        print(f"{way}: {right[way]:.0f} of {len(asked)} answers about {len(pictures)} pictures are right", flush=True)
+        right[way] = sum(are_right(answers, [each for each, _ in asked]))
+        print(f"{way}: {right[way]} of {len(asked)} answers about {len(pictures)} pictures are right", flush=True)
     print(f"Turned, as a share of upright: {(right['90'] + right['180'] + right['270']) / 3 / right['upright']:.1%}")
 
 
