@@ -1,6 +1,5 @@
 """The last steps for a training picture of any source."""
 
-import re
 from random import Random
 
 from asked_picture import AskedPicture
@@ -8,25 +7,11 @@ from dev_sets import HeldOut
 from misreading import with_other_diacritic
 
 from viconsformer import Scene, normalize
-from viconsformer.data.synthetic import Asked
+from viconsformer.data.synthetic.trimming import trimmed
 
 _BOXLESS_SHARE = 0.07
 _WRONG_DIACRITIC_SHARE = 0.05
 _LOST_LETTER_SHARE = 0.03
-_LEADER = re.compile(r"\.{2,}|…+")
-_ROW_NUMBER = re.compile(r"^\d{1,2}[.)] ?(?=[^\W\d])")
-
-
-def trimmed(asked: Asked) -> Asked:
-    """Cut from an answer what only shares a word with it: dot leaders, a row's number, a price's unit, a stop."""
-    answer = asked.answer
-    if asked.type == "price":
-        answer = _LEADER.split(answer.rstrip(". "))[-1].partition("/")[0]
-    elif asked.type == "item":
-        answer = _ROW_NUMBER.sub("", _LEADER.split(answer)[0])
-    if asked.type != "text" and not answer.endswith(".."):
-        answer = answer.removesuffix(".")
-    return asked._replace(answer=answer.strip(" ,:;") or asked.answer)
 
 
 def _with_slip(question: str, rng: Random) -> str:
@@ -69,8 +54,8 @@ def finish(picture: AskedPicture, held_out: HeldOut, may_lose_boxes: bool, rng: 
     if may_lose_boxes and rng.random() < _BOXLESS_SHARE:
         picture = _without_boxes(picture, rng)
     kept = []
-    for asked in map(trimmed, picture.asked):
-        typed = _with_slip(asked.question, rng)
-        if asked.question not in held_out and typed not in held_out and can_be_copied(asked.answer, picture.scene):
-            kept.append(asked._replace(question=typed))
+    for asked in picture.asked:
+        typed, answer = _with_slip(asked.question, rng), trimmed(asked.answer, asked.type)
+        if asked.question not in held_out and typed not in held_out and can_be_copied(answer, picture.scene):
+            kept.append(asked._replace(question=typed, answer=answer))
     return AskedPicture(picture.scene, kept)

@@ -13,6 +13,7 @@ from viconsformer import Scene, load_scenes
 from viconsformer.core.question import Question
 from viconsformer.data.readers.questions import read_questions
 from viconsformer.data.synthetic import ALL_KINDS, Asked, make_up
+from viconsformer.data.synthetic.trimming import trimmed
 from viconsformer.inference.checkpoints import load_checkpoint
 from viconsformer.processing.layout import bare
 
@@ -264,7 +265,7 @@ def test_words_laid_out_as_a_sign_keep_their_order():
     ],
 )
 def test_an_answer_loses_what_only_shares_a_word_with_it(kind, answer, expected):
-    assert script("finishing").trimmed(Asked("", answer, kind)).answer == expected
+    assert trimmed(answer, kind) == expected
 
 
 def test_a_real_picture_lacks_only_the_fields_of_which_it_has_no_sign():

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..core.scene import Scene
 from ..data.synthetic import ALL_KINDS, make_data_set
+from ..data.synthetic.trimming import trimmed
 from ..utils.starters import starter_path
 from .examples import EpochExamples
 
@@ -53,4 +54,5 @@ class RehearsedExamples(EpochExamples):
             return super().__getitem__(position)
         question = self.questions[index]
         scene = self._rehearsed_scenes[question.image_id]
-        return {"question": question.question, "scene": scene, "answers": list(question.answers)}
+        answer = trimmed(question.answers[0], question.type)  # as the starter learnt it
+        return {"question": question.question, "scene": scene, "answers": [answer]}
