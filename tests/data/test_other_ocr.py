@@ -8,6 +8,7 @@ from helpers import tiny_viconsformer, write_json
 from PIL import Image
 
 from viconsformer import InputError, Scene, extract, load_scenes
+from viconsformer.data.importing import import_features
 from viconsformer.extractors import reader
 from viconsformer.pipelines import pipeline_of
 
@@ -98,7 +99,7 @@ def test_faulty_files_are_named_and_the_others_are_kept(cli, images, tmp_path):
     assert "Add --images" in cli(*command, status=1)
     faults = {
         "8.json": (PADDLE, "its own store"),
-        "9.json": (EASY_DICTS, "has no picture '9'"),
+        "9.json": (EASY_DICTS, "has no picture '9.jpg'"),
         "10.json": (TEXTS, "not the whole output"),
         "11.json": ({"error": {"message": "Bad image"}}, "Bad image"),
     }
@@ -108,6 +109,43 @@ def test_faulty_files_are_named_and_the_others_are_kept(cli, images, tmp_path):
     for name, (_, message) in faults.items():
         assert any(name in line and message in line for line in lines), lines
     assert len(load_scenes(tmp_path / "store")) == 1
+
+
+def easy(text):
+    return [[corners(BOXES[0]), text, 0.9]]
+
+
+@pytest.mark.parametrize("has_images", [True, False])
+def test_a_result_goes_with_the_file_of_its_name_and_not_with_that_id(cli, images, tmp_path, has_images):
+    for name in ("7", "8"):
+        words = [DOCTR_WORDS[0] | {"value": f"file{name}"}]
+        write_json(
+            tmp_path / f"ocr/{name}.json", {"dimensions": [HEIGHT, WIDTH], "blocks": [{"lines": [{"words": words}]}]}
+        )
+    cli("import", tmp_path / "ocr", "--output", tmp_path / "store", *(["--images", images] if has_images else []))
+    scenes = load_scenes(tmp_path / "store")
+    assert scenes.find("7", "8.png").texts == scenes.find("8").texts == ("file8",)
+
+
+def test_pictures_that_differ_in_a_folder_or_a_format_keep_their_own_results(cli, tmp_path):
+    widths = {"a/1.jpg": 200, "b/1.jpg": 300, "2.jpg": 400, "2.png": 500}
+    for name, width in widths.items():
+        (tmp_path / "images" / name).parent.mkdir(parents=True, exist_ok=True)
+        Image.new("RGB", (width, HEIGHT)).save(tmp_path / "images" / name)
+        write_json(tmp_path / f"ocr/{name.removesuffix('.jpg')}.json", easy(name))
+    for _ in range(2):  # the second time, the store's own JSON is in the folder
+        cli("import", tmp_path / "ocr", "--images", tmp_path / "images", "--output", tmp_path / "ocr/store")
+    scenes = load_scenes(tmp_path / "ocr/store")
+    assert {scenes[name].texts[0]: scenes[name].width for name in widths} == widths
+
+
+def test_two_results_for_one_picture_are_refused_and_a_replaced_one_is_reported(images, tmp_path, capsys):
+    folders = [write_json(tmp_path / name / "7.json", easy(name)).parent for name in "ab"]
+    with pytest.raises(InputError, match="name the same picture"):
+        import_features(folders, tmp_path / "store", images)
+    for folder in folders:
+        store = import_features([folder], tmp_path / "store", images)
+    assert store["7.jpg"].texts == ("b",) and "such as 7.jpg, differ" in capsys.readouterr().err
 
 
 class CountingOCR:
