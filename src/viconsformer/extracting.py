@@ -47,13 +47,14 @@ def extract(
         raise InputError('give ocr together with a name of its own, as in ocr=read, ocr_name="easyocr".')
     if isinstance(images, str | Path):
         pictures = list_pictures(locate_pictures(images))
+        fault = f"{images}: no pictures. Give a folder, or a data set that has an image column."
     else:
         pictures = unpack_pictures(dataset_rows(images))
+        fault = 'the data set has no pictures. If a column holds their paths, use cast_column("image", Image()).'
     if not pictures:
-        raise InputError(f"{images}: no pictures. Give a folder, or a data set that has an image column.")
-    extractors = {"text": ocr_name or extraction.ocr_for(Path(output))}
-    for part, name in (("regions", regions), ("grid", grid)):
-        if name:
-            extractors[part] = extraction.recorded_name(name)
+        raise InputError(fault)
+    extractors = extraction.choose_extractors(
+        Path(output), text=ocr_name or "", regions=regions or None, grid=grid or None
+    )
     extraction.extract(pictures, Path(output), extractors, device, ocr=ocr)
     return load_scenes(output)

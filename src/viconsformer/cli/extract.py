@@ -24,29 +24,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _chosen_extractors(arguments: Namespace) -> dict[str, str]:
-    from ..data.extraction import ocr_for, recorded_name
+    from ..data.extraction import choose_extractors, ocr_for
     from ..data.store import is_store
-    from ..extractors.reader import DEFAULT_EXTRACTORS, extractors_for
+    from ..extractors.reader import extractors_for
 
-    # An option without a value gives "", which stands for the default extractor.
-    vision = {part: getattr(arguments, part) for part in ("regions", "grid") if getattr(arguments, part) is not None}
-    if arguments.model or vision:
+    has_vision = arguments.regions is not None or arguments.grid is not None
+    if arguments.model or has_vision:
         quieten_transformers()
-    ocr = ocr_for(arguments.output)
     if arguments.model:
         from ..inference.saved_needs import saved_needs
 
-        if vision or arguments.no_text:
+        if has_vision or arguments.no_text:
             raise InputError("--model chooses the extractors. Leave out --regions, --grid and --no_text.")
         needs = saved_needs(arguments.model)
-        takes_any_ocr = needs.text and not needs.scene_feature_size
-        return extractors_for(needs) | ({"text": ocr} if takes_any_ocr and is_store(arguments.output) else {})
-    extractors = {}
-    if not arguments.no_text:
-        extractors["text"] = ocr
-    for part, given in vision.items():
-        extractors[part] = recorded_name(given or DEFAULT_EXTRACTORS[part])
-    return extractors
+        keeps_ocr_of_store = needs.text and not needs.scene_feature_size and is_store(arguments.output)
+        return extractors_for(needs) | ({"text": ocr_for(arguments.output)} if keeps_ocr_of_store else {})
+    # An option without a value gives "", which stands for the default extractor.
+    text = None if arguments.no_text else ""
+    return choose_extractors(arguments.output, text=text, regions=arguments.regions, grid=arguments.grid)
 
 
 def run(arguments: Namespace) -> None:

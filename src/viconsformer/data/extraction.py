@@ -13,7 +13,7 @@ from ..core.picture_names import PictureIndex
 from ..core.scene import Scene
 from ..extractors.documents import DocumentReader
 from ..extractors.engines import OCR_NAME, can_run
-from ..extractors.reader import OwnOCR
+from ..extractors.reader import DEFAULT_EXTRACTORS, OwnOCR
 from ..utils import ranks
 from ..utils.files import stamp
 from ..utils.logging import get_logger
@@ -41,6 +41,25 @@ def ocr_for(path: Path) -> str:
     """
     stored = FeatureStore(path).extractors.get("text", "") if is_store(path) else ""
     return stored if can_run("text", stored) else OCR_NAME
+
+
+def choose_extractors(path: Path, *, text: str | None, regions: str | None, grid: str | None) -> dict[str, str]:
+    """Name the extractor of each part as a store records it. `None` leaves a part out, and `""` takes its default.
+
+    Args:
+        path: the store's folder, which need not exist yet.
+        text: the name of the user's own OCR.
+        regions: a detector of objects.
+        grid: a vision encoder.
+
+    Returns:
+        The extractors, by the part of a scene that each makes.
+    """
+    extractors = {} if text is None else {"text": text or ocr_for(path)}
+    for part, name in (("regions", regions), ("grid", grid)):
+        if name is not None:
+            extractors[part] = recorded_name(name or DEFAULT_EXTRACTORS[part])
+    return extractors
 
 
 def _extractors_version(extractors: Mapping[str, str]) -> str:
