@@ -1,11 +1,14 @@
 """Questions as JSON Lines and Parquet, in files that `datasets` and pyarrow write."""
 
+import json
 import shutil
 
+import datasets
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers import write_json
+from helpers import read_json, write_json
+from PIL import Image
 
 from viconsformer import InputError, load_questions
 from viconsformer.core.question import Question
@@ -60,3 +63,47 @@ def test_faults_name_their_file_and_line(tmp_path):
     assert [str(fault).partition(": ")[0] for fault in faults] == [f"{path}, line {number}" for number in (3, 4, 5)]
     with pytest.raises(InputError, match="not a whole Parquet file"):
         read_questions(path.rename(tmp_path / "q.parquet"))
+
+
+def saved(path, rows):
+    if path.suffix == ".parquet":
+        pq.write_table(pa.Table.from_pylist(rows), path)
+    else:
+        path.write_text("\n".join(map(json.dumps, rows)) if path.suffix == ".jsonl" else json.dumps(rows), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".json", ".jsonl", ".parquet"])
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"image": "7.jpg"}, {"file_name": "7.jpg"}),
+        ({"image": {"bytes": None, "path": "a/7.jpg"}}, {"file_name": "a/7.jpg"}),
+        ({"answer": "a", "answers": ["a", "b"]}, {"answers": ("a", "b")}),
+        ({"answer": None, "answers": ["b"]}, {"answers": ("b",)}),
+        ({"answer": "a", "answers": None}, {"answers": ("a",)}),
+        ({"answer": float("nan"), "type": float("nan")}, {}),
+    ],
+)
+def test_a_record_means_the_same_in_every_format(tmp_path, suffix, fields, expected):
+    path = saved(tmp_path / f"q{suffix}", [{"questionId": 9, "image_id": 5, "question": "gì"} | fields])
+    assert read_questions(path) == [Question("9", "5", "gì", **expected)]
+
+
+def test_a_count_in_a_column_of_floats_has_no_decimals(tmp_path):
+    rows = [{"image": "1.jpg", "question": "mấy", "answer": answer} for answer in (30.0, 1.5)]
+    assert [question.answers for question in read_questions(saved(tmp_path / "q.parquet", rows))] == [("30",), ("1.5",)]
+
+
+def test_pictures_of_which_parquet_has_only_the_paths_are_found_beside_it(cli, tmp_path):
+    Image.new("RGB", (8, 8)).save(tmp_path / "7.jpg")
+    dataset = datasets.Dataset.from_dict({"image": [str(tmp_path / "7.jpg")], "question": ["gì"]})
+    dataset.cast_column("image", datasets.Image()).to_parquet(tmp_path / "q.parquet")
+    cli("export", tmp_path / "q.parquet", "--output", tmp_path / "chats.jsonl")
+    assert read_json(tmp_path / "chats.jsonl")["images"] == [str(tmp_path / "7.jpg")]
+
+
+def test_indented_json_is_not_taken_for_faulty_lines(tmp_path):
+    (tmp_path / "q.jsonl").write_text(json.dumps([{"image_id": 1, "question": "gì"}], indent=2), "utf-8")
+    with pytest.raises(InputError, match="line 1: this is indented JSON"):
+        read_questions(tmp_path / "q.jsonl")

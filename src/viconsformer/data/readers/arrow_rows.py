@@ -60,23 +60,25 @@ class _Columns:
         from datasets import ClassLabel, Features
 
         with_files = [field.name for field in schema if _holds_files(field.type)]
-        self.picture = with_files[0] if len(with_files) == 1 else names_of_fields(with_files).get("image_id")
-        self.names = names_of_fields(name for name in schema.names if name not in with_files)
+        likely = with_files if len(with_files) == 1 else names_of_fields(tuple(with_files)).get("image_id", [])
+        self.picture = likely[0] if likely else None
+        fields = names_of_fields(tuple(name for name in schema.names if name not in with_files))
+        self.names = {name for names in fields.values() for name in names}
         features = Features.from_arrow_schema(schema)
         self.labels = {name: kind.names for name, kind in features.items() if isinstance(kind, ClassLabel)}
 
     @property
     def wanted(self) -> list[str]:
-        return sorted({*self.names.values(), *filter(None, [self.picture])})
+        return sorted({*self.names, *filter(None, [self.picture])})
 
     def read(self, row: dict[str, Any]) -> Row:
         for name in self.labels.keys() & row.keys():  # a class is kept as its number, or as -1 if it is hidden
             row[name] = dict(enumerate(self.labels[name])).get(row[name])
-        record = as_record(row, self.names)
-        cell = row[self.picture] if self.picture else None
+        cell = row.pop(self.picture) if self.picture else None
         content, path = (cell["bytes"], cell["path"]) if isinstance(cell, dict) else (cell, None)
         if not content:
-            return {"image_id": path} | record, None
+            return as_record({"image": path} | row), None
+        record = as_record(row)
         digest = xxhash.xxh3_64_hexdigest(content)
         given = [PureWindowsPath(str(name)).name for name in (record.get("file_name"), record.get("image_id"), path)]
         picture = EmbeddedPicture(digest, next(filter(is_picture_name, given), f"{digest}.jpg"), content)
@@ -93,9 +95,10 @@ def _open_parquet(path: Readable) -> Iterator[pq.ParquetFile]:
 
 
 def embeds_pictures(path: Readable) -> bool:
-    """Return whether the Parquet file at `path` has a column of pictures."""
+    """Return whether the Parquet file at `path` holds pictures, and not only their paths."""
     with _open_parquet(path) as table:
-        return _Columns(table.schema_arrow).picture is not None
+        has_column = _Columns(table.schema_arrow).picture is not None
+    return has_column and any(picture for _, picture in parquet_rows(path))
 
 
 def parquet_rows(file: QuestionFile) -> Iterator[Row]:

@@ -83,14 +83,15 @@ def _columns(table: Table) -> dict[str, int]:
     return columns
 
 
+def names_the_file(image_id: str, text: str) -> bool:
+    """Return whether `text`, from a second column about a picture, is the file that goes with its `image_id`."""
+    is_same_file = PictureName.parse(text).key == PictureName.parse(image_id).key
+    return is_picture_name(text) and (is_same_file or not is_picture_name(image_id))
+
+
 def _file_column(table: Table, image_column: int) -> int | None:
     """A second column about the picture, if it names the file that goes with the id."""
     others = {key: index for index, key in enumerate(table.keys) if index != image_column}
-
-    def names_the_file(image_id: str, text: str) -> bool:
-        is_same_file = PictureName.parse(text).key == PictureName.parse(image_id).key
-        return is_picture_name(text) and (is_same_file or not is_picture_name(image_id))
-
     for key in _FILE_HEADINGS:
         if key in others:
             return others[key]

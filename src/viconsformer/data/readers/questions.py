@@ -12,7 +12,7 @@ from ...core.scene_set import SceneSet
 from ...core.text import split_words
 from ...utils.files import Readable, check_unpacked_size, read_json
 from ..spelling import SheetNumber, spell_like_pictures
-from .question_records import json_lines_records
+from .question_records import as_record, json_lines_records
 from .question_tables import Records, table_records
 from .shards import QuestionFile, Shards, files_of
 from .sources import QUESTION_SUFFIXES, find_splits, is_single_file, locate
@@ -37,7 +37,9 @@ def plain_spaces(text: str) -> str:
 
 
 def _answers(record: Mapping[str, Any]) -> tuple[str, ...]:
-    given = record.get("answers", record.get("answer"))
+    given = record.get("answers")
+    if given is None or given == []:
+        given = record.get("answer")
     if given is None:
         return ()
     if isinstance(given, SheetNumber):
@@ -55,7 +57,7 @@ def _question(record: Mapping[str, Any]) -> Question:
         image_id=plain_id(_text(record, "image_id")),
         question=plain_spaces(_text(record, "question")),
         answers=_answers(record),
-        type=plain_spaces(str(record.get("type") or record.get("QA-type") or "")),
+        type=plain_spaces(str(record.get("type") or "")),
         file_name=str(record.get("file_name") or ""),
     )
 
@@ -83,7 +85,8 @@ def _json_records(path: Readable) -> Records:
     for number, record in enumerate(annotations, start=1):
         if not isinstance(record, dict):
             raise InputError(f"{path}, annotation {number}: found {record!r:.60}. Give an object with a question.")
-        yield f"annotation {number}", {"file_name": file_names.get(plain_id(str(record.get("image_id"))))} | record
+        fields = as_record(record)
+        yield f"annotation {number}", {"file_name": file_names.get(plain_id(str(fields.get("image_id"))))} | fields
 
 
 def _records(path: QuestionFile, faults: list[InputError] | None) -> Records:
