@@ -14,6 +14,7 @@ from viconsformer.core.question import Question
 from viconsformer.data.answer_files import Submission, write_answers
 from viconsformer.data.readers.predictions import answers_to, read_predictions
 from viconsformer.data.readers.questions import read_questions
+from viconsformer.data.scoring_inputs import read_for_scoring
 
 QUESTIONS = [Question(key, "a.jpg", "gì") for key in ("1", "2", "3")]
 ANSWERS = {"1": Answer("=1+1", 0.5), "2": Answer("Huế", 0.25), "3": Answer("", 0.0)}
@@ -111,3 +112,27 @@ def test_a_submission_with_answers_in_lists_is_read_back(tmp_path):
 def test_declining_the_wrong_row_is_no_sign_of_sorting(tmp_path):
     (tmp_path / "q.csv").write_text("ảnh,Tên gì?\na.jpg,Lan\nb.jpg,\n", "utf-8")
     assert answers_to(read_questions(tmp_path / "q.csv"), {"0": "", "1": "Mai"}, tmp_path) == ["", "Mai"]
+
+
+def test_a_sample_in_json_lines_gives_json_lines(tmp_path):
+    (tmp_path / "sample.jsonl").write_text('{"id": 2, "answer": ""}\r\n{"id": 1, "answer": ""}\r\n', "utf-8-sig")
+    path = submitted(tmp_path / "a.jsonl", tmp_path / "sample.jsonl")
+    assert path.read_text("utf-8") == '{"id": 2, "answer": "Huế"}\n{"id": 1, "answer": "=1+1"}\n'
+    assert read_predictions(path) == {"2": "Huế", "1": "=1+1"}
+
+
+@pytest.mark.parametrize("name", ["prediction", "pred", "response", "Model Answer", "output", "generated_text"])
+def test_a_models_output_is_scored_and_not_the_reference_beside_it(tmp_path, name):
+    record = {"question_id": 1, "answer": "Huế", name: "Vinh"}
+    (tmp_path / "a.csv").write_text(f"question_id,answer,{name}\n1,Huế,Vinh\n", "utf-8")
+    for path in write_json(tmp_path / "a.json", [record]), write_json(tmp_path / "a.jsonl", record), tmp_path / "a.csv":
+        assert read_predictions(path) == {"1": "Vinh"}
+
+
+def test_a_column_that_may_hold_the_models_answers_is_named(tmp_path, capsys):
+    questions = [Question("1", "a.jpg", "gì", ("Huế",))]
+    read_for_scoring(written(tmp_path / "a.xlsx", {"1": ANSWERS["2"]}), questions)
+    assert not capsys.readouterr().err
+    path = write_json(tmp_path / "a.jsonl", {"id": 1, "question": "gì", "answer": "Huế", "qwen": "Vinh"})
+    assert read_for_scoring(path, questions)[0] == ["Huế"]
+    assert "'answer' is scored, and not 'qwen'" in capsys.readouterr().err

@@ -115,7 +115,7 @@ def add_submission_argument(parser: ArgumentParser, purpose: str) -> None:
 
 def add_scoring_arguments(parser: ArgumentParser) -> None:
     """Add a file of answers, its questions and `--aggregate` to `parser`."""
-    parser.add_argument("answers", type=Path, metavar="ANSWERS", help="as `predict` writes them")
+    parser.add_argument("answers", type=Path, metavar="ANSWERS", help="as `predict` writes them, or as JSON Lines")
     add_question_arguments(parser)
     parser.add_argument(
         "--aggregate",

@@ -95,7 +95,7 @@ def plan_submission(recipe: Recipe, output: Path, asked: bool | str) -> RunSubmi
         return None
 
     sample = Path(asked) if isinstance(asked, str) else None
-    suffix = sample.suffix.lower() if sample and sample.suffix.lower() in (".json", ".tsv") else ".csv"
+    suffix = sample.suffix.lower() if sample and sample.suffix.lower() in (".json", ".jsonl", ".tsv") else ".csv"
     path = output / f"submission{suffix}"
     Submission(questions, path, sample)  # which checks that the questions can fill the sample
     try:

@@ -7,8 +7,7 @@ import numpy as np
 
 from ..core.picture_names import picture_identities
 from ..core.question import Question
-from ..data.readers.predictions import answers_to, read_predictions
-from ..data.spelling import spell_like_predictions
+from ..data.scoring_inputs import read_for_scoring
 from ..metrics.scores import question_scores
 from .statistics import paired_interval
 from .study import Study
@@ -29,8 +28,8 @@ def score_files(files: list[Path], questions: list[Question], aggregate: str) ->
     """
     scores = []
     for file in files:
-        answers = answers_to(questions, read_predictions(file), file)
-        references = [question.answers for question in spell_like_predictions(questions, answers)]
+        answers, respelt = read_for_scoring(file, questions)
+        references = [question.answers for question in respelt]
         scores.append(question_scores(answers, references, "published", aggregate))
     return 100 * np.array(scores)
 

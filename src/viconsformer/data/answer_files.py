@@ -18,6 +18,7 @@ from .readers.predictions import AnswerFile, is_numbered_by_row, read_answer_fil
 logger = get_logger(__name__)
 
 ANSWER_SUFFIXES = (".json", ".csv", ".xlsx")
+_SUBMISSION_SUFFIXES = {"table": (".csv", ".tsv"), "object": (".json",), "records": (".json",), "lines": (".jsonl",)}
 _HEADER = ("ID", "Answer")
 _WORKBOOK_COLUMNS = {"ID": 12, "Picture": 24, "Question": 48, "Answer": 36, "Score": 8}  # with their widths
 
@@ -83,7 +84,7 @@ class Submission:
 
     def __init__(self, questions: Sequence[Question], output: Path, sample: Path | None = None) -> None:
         self.template = self._plain_template(questions, output) if sample is None else self._read(sample)
-        suffixes = (".csv", ".tsv") if self.template.layout == "table" else (".json",)
+        suffixes = _SUBMISSION_SUFFIXES[self.template.layout]
         if output.suffix.lower() not in suffixes:
             remedy = f"ends in {suffixes[0]}, like the sample" if sample else "ends in .json or .csv"
             raise InputError(f"{output}: for this submission, give a file name that {remedy}.")
@@ -128,5 +129,7 @@ class Submission:
             row[template.answer_key] = [text] if isinstance(row[template.answer_key], list) else text
         if template.layout == "table":
             file.write(_csv_bytes([template.header, *rows], template.separator))
+        elif template.layout == "lines":
+            file.write("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode())
         else:
             file.write(_json_bytes(dict(rows) if template.layout == "object" else rows))

@@ -29,6 +29,12 @@ def read_for_scoring(
     """
     predictions = read_predictions(path)
     answers = answers_to(questions, predictions, path)
+    file = read_answer_file(path)
+    if rivals := file.rival_headings:
+        logger.warning(
+            f"{path}: {file.headings[file.answer_key]!r} is scored, and not {' or '.join(map(repr, rivals))}. "
+            "If the model's answers are in another column, name that one 'prediction'."
+        )
     if extra := len(predictions) - len(questions):
         logger.info(f"{path}: {extra} answers are to other questions, and are not scored.")
     if scenes is None:
@@ -49,8 +55,7 @@ def read_confidences(path: Path, questions: Sequence[Question]) -> list[float] |
     """
     answers_to(questions, read_predictions(path), path)  # refuses a file that lacks some
     file = read_answer_file(path)
-    places = {name: name for name in file.rows[0]} if file.layout == "records" else dict(enumerate(file.header))
-    place = next((place for place, name in places.items() if column_key(name) == "score"), None)
+    place = next((place for place, name in file.headings.items() if column_key(name) == "score"), None)
     if place is None:
         return None
     rows = dict(zip(file.ids, file.rows, strict=True))

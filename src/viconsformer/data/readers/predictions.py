@@ -10,12 +10,19 @@ from ...core.question import Question, plain_id
 from ...core.text import normalize
 from ...utils.escaping import from_spreadsheet_text
 from ...utils.files import open_text, parse_json, read_json, write_json
+from .question_records import json_lines
 from .question_tables import HEADINGS
 from .questions import plain_spaces
 from .tables import column_key, read_tables
 
 _ID_KEYS = HEADINGS["id"]
-_ANSWER_KEYS = ["prediction", "predictions", "predicted", "predictedanswer", "dudoan", *HEADINGS["answer"]]
+# Another system's file often has the reference too, as `answer`. So the names for a model's output go first.
+_OUTPUT_KEYS = [
+    *("prediction", "predictions", "predicted", "predictedanswer", "dudoan", "pred", "predanswer"),
+    *("modelanswer", "modeloutput", "modelresponse", "response", "output", "generatedanswer", "generatedtext"),
+]
+_ANSWER_KEYS = [*_OUTPUT_KEYS, *HEADINGS["answer"]]
+_KEYS_OF_OTHER_THINGS = {"", "score", "page", *(key for keys in HEADINGS.values() for key in keys)}
 _JSON_LAYOUT = 'Give {"<question id>": "answer"}.'
 
 
@@ -23,7 +30,7 @@ class AnswerFile(NamedTuple):
     """A file of answers, with all that is needed to write another like it.
 
     Args:
-        layout: a JSON object by id, a JSON list of records, or a table.
+        layout: a JSON object by id, a JSON list of records, JSON Lines, or a table.
         rows: a list of cells or a record for each answer.
         id_key: the index or the name at which a row has its id.
         answer_key: the same for its answer.
@@ -31,7 +38,7 @@ class AnswerFile(NamedTuple):
         separator: between a table's cells.
     """
 
-    layout: Literal["object", "records", "table"]
+    layout: Literal["object", "records", "lines", "table"]
     rows: list[Any]
     id_key: int | str = 0
     answer_key: int | str = 1
@@ -42,6 +49,21 @@ class AnswerFile(NamedTuple):
     def ids(self) -> list[str]:
         """Each row's id."""
         return [plain_id(from_spreadsheet_text(str(row[self.id_key]))) for row in self.rows]
+
+    @property
+    def headings(self) -> dict[Any, str]:
+        """Each column's name, by the index or the name at which a row has it."""
+        if self.layout in ("records", "lines"):
+            return {name: name for name in self.rows[0]}
+        return dict(enumerate(self.header))
+
+    @property
+    def rival_headings(self) -> list[str]:
+        """The columns that could hold the model's answers, if the one that is read could hold the references."""
+        if column_key(self.headings.get(self.answer_key, "")) not in HEADINGS["answer"]:
+            return []
+        others = (name for place, name in self.headings.items() if place != self.id_key)
+        return [name for name in others if column_key(name) not in _KEYS_OF_OTHER_THINGS]
 
 
 def _column_of(keys: list[str], known: Sequence[str]) -> int | None:
@@ -63,10 +85,12 @@ def _id_and_answer_columns(keys: list[str]) -> tuple[int, int] | None:
 def _json_answers(path: Path, content: Any) -> AnswerFile:
     if isinstance(content, dict):
         return AnswerFile("object", [list(entry) for entry in content.items()])
-    names = list(content[0]) if isinstance(content, list) and content and isinstance(content[0], dict) else []
+    if not (isinstance(content, list) and content and isinstance(content[0], dict)):
+        raise InputError(f"{path}: not a file of answers. {_JSON_LAYOUT}")
+    names = list(content[0])
     columns = _id_and_answer_columns([column_key(name) for name in names])
     if columns is None:
-        raise InputError(f"{path}: not a file of answers. {_JSON_LAYOUT}")
+        raise InputError(f"{path}: its first record has the keys {names!r:.200}. Give each an 'id' and a 'prediction'.")
     id_key, answer_key = (names[column] for column in columns)
     for number, record in enumerate(content, start=1):
         if not isinstance(record, dict) or id_key not in record or answer_key not in record:
@@ -95,13 +119,16 @@ def read_answer_file(path: Path, numbers_as_text: bool = True) -> AnswerFile:
     """Read a file of answers as it is laid out.
 
     Args:
-        path: a JSON, CSV, TSV or `.xlsx` file.
+        path: a JSON, JSON Lines, CSV, TSV or `.xlsx` file.
         numbers_as_text: whether the numbers of a JSON file become text, spelt as they are there.
 
     Returns:
         Its rows, no two of which have the same id.
     """
-    if path.suffix.lower() != ".json":
+    if path.suffix.lower() == ".jsonl":
+        records = [record for _, record in json_lines(path, numbers_as_text=numbers_as_text)]
+        answers = _json_answers(path, records)._replace(layout="lines")
+    elif path.suffix.lower() != ".json":
         answers = _table_answers(path)
     elif numbers_as_text:
         answers = _json_answers(path, read_json(path))
@@ -118,7 +145,7 @@ def read_predictions(path: Path) -> dict[str, str]:
     """Read answers.
 
     Args:
-        path: a file in any of the layouts that `predict` writes.
+        path: a file in any of the layouts that `read_answer_file` reads.
 
     Returns:
         The answers by question id, without the marks that keep a spreadsheet from running them.
@@ -131,7 +158,7 @@ def read_predictions(path: Path) -> dict[str, str]:
         if isinstance(answer, list) and len(answer) == 1:  # as some leaderboards want it
             (answer,) = answer
         if not isinstance(answer, str):
-            raise InputError(f"{path}: {key!r} holds {answer!r:.40}. {_JSON_LAYOUT}")
+            raise InputError(f"{path}: {key!r} holds {answer!r:.40}. Give each answer as a string, even if empty.")
         predictions[key] = plain_spaces(from_spreadsheet_text(answer) if is_csv else answer)
     return predictions
 
@@ -194,6 +221,6 @@ def answers_to(questions: Sequence[Question], predictions: Mapping[str, str], pa
     if missing := [question.id for question in questions if question.id not in predictions]:
         raise InputError(
             f"{path}: no answer to question {missing[0]} ({len(missing)} of {len(questions)} lack one). "
-            "Run predict on these questions."
+            "Run predict on these questions, or check the file's ids."
         )
     return [predictions[question.id] for question in questions]
