@@ -16,6 +16,7 @@ from viconsformer.comparison.plans import plan_runs
 from viconsformer.comparison.statistics import paired_interval
 from viconsformer.comparison.study import STUDIES, load_study
 from viconsformer.comparison.tables import latex_table, markdown_table
+from viconsformer.models.common.backbone import saved_model_type
 from viconsformer.models.registry import resolve_architecture
 
 
@@ -41,6 +42,8 @@ def test_names_stay_text_in_both_tables():
 def test_each_row_of_a_shipped_study_is_a_different_valid_recipe(path):
     for name in ("GapLinks", "NonlinearLinks"):
         resolve_architecture(f"{ROOT / 'examples/link_variants.py'}:{name}")
+    if "minilm" in path.stem and not saved_model_type("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"):
+        pytest.skip("its recipe is checked against MiniLM's config, which needs the network")
     study = load_study(str(path))[1]
     folders = [plan_runs(study, row, 0, {}, Path())[-1].folder for row in study.rows if not row.skip]
     assert len(set(folders)) == len(folders)
