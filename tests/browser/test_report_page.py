@@ -46,3 +46,23 @@ def test_the_report_fits_a_phone_and_outlines_the_words_in_their_picture(new_pho
         inside = np.asarray(Image.open(io.BytesIO(outline.screenshot())).convert("RGB"))
         assert np.median(inside, axis=(0, 1)) == pytest.approx(colour, abs=20)
     page.close()
+
+
+def test_the_ocr_is_not_blamed_for_a_model_that_does_not_copy_from_it(new_phone, cli, tmp_path):
+    (tmp_path / "scenes.jsonl").write_text(json.dumps({"image_id": 1, "texts": ["STOP"]}))
+    rows = [("con chó", "con mèo"), ("màu đỏ", "màu xanh"), ("hai", "hai"), ("xe buýt", "stop")]
+    questions = [{"id": at, "image_id": 1, "question": "gì", "answer": row[1]} for at, row in enumerate(rows)]
+    answers = {at: row[0] for at, row in enumerate(rows)}
+    files = write_json(tmp_path / "a.json", answers), write_json(tmp_path / "q.json", questions)
+    cli("report", *files, "--scenes", tmp_path / "scenes.jsonl", "--output", tmp_path / "r.html")
+
+    page = new_phone()
+    page.goto((tmp_path / "r.html").as_uri())
+    expect(page.locator("#summary")).to_have_text(
+        "3 of 4 answers are wrong. The OCR caused 0 of these errors (0%), and the model 1 (33%). "
+        "Either of them may have caused the other 2 (67%)."
+    )
+    expect(page.locator("#causes th[scope]")).to_have_text(["The model", "The OCR or the model"])
+    expect(page.locator("#not-copied")).to_be_in_viewport()
+    expect(page.locator("#ceiling")).to_have_count(0)
+    page.close()

@@ -18,9 +18,9 @@ from viconsformer.explaining.illustrations import boxes_of_text
 from viconsformer.extractors.documents import shared_reader
 from viconsformer.extractors.ocr import VietnameseOCR
 from viconsformer.metrics.coverage import accuracy_against_coverage
-from viconsformer.metrics.errors import Cause, best_choice, cause_of_error, words_of
+from viconsformer.metrics.errors import Cause, OcrText, best_choice, cause_of_error
 
-WORDS = words_of(lines_scene("PHỞ Hòa Bình • Tương Bản", "25. 000 ĐT:0912 Sài Gòm", "15/03/2024 40.000đ"))
+OCR = OcrText.of(lines_scene("PHỞ Hòa Bình • Tương Bản", "25. 000 ĐT:0912 Sài Gòm", "15/03/2024 40.000đ Hoa"))
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,7 @@ WORDS = words_of(lines_scene("PHỞ Hòa Bình • Tương Bản", "25. 000 ĐT:
         ("hoà bình", "Hòa Bình", None),
         ("", "", None),
         ("Tương Bản", "Tương Bần", Cause.MISREAD_DIACRITICS),
+        ("chai này là Tương Bản", "Chai này là Tương Bần", Cause.MISREAD_DIACRITICS),
         ("25. 000", "25.000", Cause.MISREAD_SPACES),
         ("Sài Gòm", "Sài Gòn", Cause.MISREAD_LETTERS),
         ("phở", "bún", Cause.NOT_READ),
@@ -37,6 +38,9 @@ WORDS = words_of(lines_scene("PHỞ Hòa Bình • Tương Bản", "25. 000 ĐT:
         ("", "phở", Cause.DECLINED),
         ("phở", "", Cause.NOT_DECLINED),
         ("hoa binh", "hòa bình", Cause.MISSPELT),
+        ("Hoa Bình", "Hòa Bình", Cause.MISSPELT),
+        ("40 000", "40.000", Cause.MISSPELT),
+        ("15 03 2024", "15/03/2024", Cause.MISSPELT),
         ("Hòa Bình •", "Hòa Bình", Cause.WRONG_EXTENT),
         ("Hòa", "Hòa Bình", Cause.WRONG_EXTENT),
         ("phở", "0912", Cause.WRONG_WORDS),
@@ -45,7 +49,7 @@ WORDS = words_of(lines_scene("PHỞ Hòa Bình • Tương Bản", "25. 000 ĐT:
     ],
 )
 def test_errors_are_sorted_by_cause(prediction, reference, cause):
-    assert cause_of_error(prediction, [reference], WORDS) == cause
+    assert cause_of_error(prediction, [reference], OCR) == cause
 
 
 def test_without_an_ocr_every_error_is_the_models():

@@ -63,6 +63,9 @@ def run(arguments: Namespace) -> None:
     write_output(arguments.output, report_page(arguments.answers.name, analysis, files))
     errors = sum(analysis["counts"].values())
     logger.info(f"{errors} of {len(questions)} answers are wrong.")
-    for cause, count in analysis["counts"].items():
-        logger.info(f"{cause.value}: {count} ({count / errors:.0%})")
+    for source, causes in analysis["by_source"].items():
+        if total := sum(causes.values()):
+            logger.info(f"{source.value}: {total} ({total / errors:.0%})")
+        for cause, count in causes.items():
+            logger.info(f"  {cause.value}: {count} ({count / errors:.0%})")
     logger.info(f"Wrote {arguments.output}")

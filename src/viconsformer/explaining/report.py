@@ -17,7 +17,17 @@ from ..core.scene_set import SceneSet
 from ..data.readers.pictures import PictureFile
 from ..metrics.anls import levenshtein_similarity
 from ..metrics.coverage import accuracy_against_coverage
-from ..metrics.errors import OCR_CAUSES, Cause, bare_form, best_choice, cause_of_error, is_in_ocr, words_of
+from ..metrics.errors import (
+    Cause,
+    OcrText,
+    Source,
+    bare_form,
+    best_choice,
+    cause_of_error,
+    is_in_ocr,
+    source_of,
+    words_of,
+)
 from ..metrics.scores import QuestionScores, average, question_scores
 from .illustrations import boxes_of_text, close_up, embed_pages
 
@@ -88,38 +98,46 @@ def analyse(
 
     Returns:
         The `scores`, and the same `by_length` of the reference. The `counts` and some `examples` of each cause that
-        occurs, the most frequent first. The scores of `perfect_choosing`, or `None` if no picture has text. The
-        `coverage` at each threshold, or `None` without `confidences`.
+        occurs, the most frequent first, and those counts `by_source`. Whether any picture `has_ocr`. The scores of
+        `perfect_choosing`, or `None` if fewer than half of the answers are copied from the OCR. The `coverage` at each
+        threshold, or `None` without `confidences`.
     """
     pictures = dict.fromkeys(question.picture for question in questions)
     has_ocr = any(page.texts for picture in pictures for page in scenes.find(*picture).pages)
 
     @lru_cache(_PICTURES_CACHED)
-    def words_in(picture: Picture) -> set[str] | None:
-        return words_of(scenes.find(*picture)) if has_ocr else None
+    def text_in(picture: Picture) -> OcrText:
+        return OcrText.of(scenes.find(*picture))
 
     errors: dict[Cause, list[tuple[Question, str]]] = {}
-    best_choices = []
+    best_choices, are_copied = [], []
     for answer, question in zip(answers, questions, strict=True):
-        words = words_in(question.picture)
-        if cause := cause_of_error(answer, question.answers, words):
+        ocr = text_in(question.picture)
+        if cause := cause_of_error(answer, question.answers, ocr if has_ocr else None):
             errors.setdefault(cause, []).append((question, answer))
-        best_choices.append(best_choice(answer, question.answers, words or set()) if cause else answer)
+        best_choices.append(best_choice(answer, question.answers, ocr.words) if cause else answer)
+        if answer:
+            are_copied.append(is_in_ocr([answer], ocr.words))
+    model_copies = has_ocr and 2 * sum(are_copied) >= len(are_copied)
 
     counts, examples = {}, {}
+    by_source: dict[Source, dict[Cause, int]] = {source: {} for source in Source}
     for cause, found in sorted(errors.items(), key=lambda entry: -len(entry[1])):
         sample = Random(0).sample(found, min(len(found), _EXAMPLES))
-        counts[cause] = len(found)
+        counts[cause] = by_source[source_of(cause, model_copies)][cause] = len(found)
         examples[cause] = [_example(question, answer, scenes.find(*question.picture)) for question, answer in sample]
 
     references = [question.answers for question in questions]
     scores = QuestionScores(answers, references, aggregate)
+    ceiling = average(question_scores(best_choices, references, "fair", aggregate)) if model_copies else None
     return {
         "scores": scores.report([question.type for question in questions]),
         "by_length": scores.by_group([_length_group(question) for question in questions]),
         "counts": counts,
+        "by_source": by_source,
         "examples": examples,
-        "perfect_choosing": average(question_scores(best_choices, references, "fair", aggregate)) if has_ocr else None,
+        "has_ocr": has_ocr,
+        "perfect_choosing": ceiling,
         "coverage": None if confidences is None else accuracy_against_coverage(answers, confidences, references),
     }
 
@@ -139,4 +157,4 @@ def report_page(title: str, analysis: dict[str, Any], files: Mapping[Picture, Pi
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     pictures = {} if files is None else embed_pages(pages, files)
-    return environment.from_string(template).render(analysis, title=title, pictures=pictures, ocr_causes=OCR_CAUSES)
+    return environment.from_string(template).render(analysis, title=title, pictures=pictures, Source=Source)

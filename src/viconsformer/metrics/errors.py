@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
+from typing import NamedTuple, Self
 
 from ..core.scene import Scene
 from ..core.text import normalize, strip_accents
@@ -29,7 +30,20 @@ class Cause(Enum):
     WRONG_WORDS = "The model chose the wrong words"
 
 
-OCR_CAUSES = (Cause.MISREAD_DIACRITICS, Cause.MISREAD_SPACES, Cause.MISREAD_LETTERS, Cause.NOT_READ)
+class Source(Enum):
+    """What has to be improved to remove an error. Each value is its name in the report."""
+
+    OCR = "The OCR"
+    MODEL = "The model"
+    EITHER = "The OCR or the model"
+
+
+def source_of(cause: Cause, model_copies: bool) -> Source:
+    """Tell whose error a `cause` is. A reference that the OCR lacks stops only a model that copies its answers."""
+    if cause is Cause.NOT_READ:
+        return Source.OCR if model_copies else Source.EITHER
+    is_misreading = cause in (Cause.MISREAD_DIACRITICS, Cause.MISREAD_SPACES, Cause.MISREAD_LETTERS)
+    return Source.OCR if is_misreading else Source.MODEL
 
 
 @lru_cache(_WORDS_CACHED)
@@ -48,6 +62,18 @@ def words_of(scene: Scene) -> set[str]:
     """Return the words, and the parts of words, that a model can copy from any page of `scene`."""
     words = {word for page in scene.pages for text in page.texts for word in text.split()}
     return {part for word in words for part in parts_of(word)}
+
+
+class OcrText(NamedTuple):
+    """What an OCR read in one picture, in the fair form."""
+
+    words: set[str]  # from `words_of`
+    running: str  # the whole text in reading order, with the OCR's own spaces
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        """Collect the text of every page of `scene`."""
+        return cls(words_of(scene), fair_form(" ".join(line.text for page in scene.pages for line in page.lines)))
 
 
 def is_in_ocr(references: Sequence[str], words: set[str]) -> bool:
@@ -89,13 +115,20 @@ def _without_symbols(form: str) -> list[str]:
     return [word for word in form.split() if bare_form(word)]
 
 
-def cause_of_error(prediction: str, references: Sequence[str], words: set[str] | None) -> Cause | None:
+def _is_spelt_by_ocr(given: str, expected: str, ocr: OcrText) -> bool:
+    """Whether `given`, which has the letters of `expected`, has its different spelling from the OCR."""
+    extra, missing = set(given.split()) - set(expected.split()), set(expected.split()) - set(given.split())
+    # "25 000" can be made of the parts of a "25.000" that was read well, so it is not enough that the OCR has them.
+    return extra <= ocr.words and (given in ocr.running or not missing <= ocr.words)
+
+
+def cause_of_error(prediction: str, references: Sequence[str], ocr: OcrText | None) -> Cause | None:
     """Tell why an answer is wrong, by the fair comparison.
 
     Args:
         prediction: the answer.
         references: the right answers.
-        words: from `words_of`, or `None` where no OCR was run. Then every error is the model's.
+        ocr: the picture's text, or `None` where no OCR was run. Then every error is the model's.
 
     Returns:
         The first cause that fits, or `None` for a right answer.
@@ -107,23 +140,23 @@ def cause_of_error(prediction: str, references: Sequence[str], words: set[str] |
     if not expected:
         return Cause.NOT_DECLINED
 
-    is_reachable = words is None or is_in_ocr(references, words)
+    is_reachable = ocr is None or is_in_ocr(references, ocr.words)
     chosen, wanted = _without_symbols(given), [_without_symbols(form) for form in expected]
     if given and is_reachable and chosen in wanted:  # it took a bullet or a dash along
         return Cause.WRONG_EXTENT
 
-    is_copied = words is not None and bool(given) and is_in_ocr([given], words)
-    has_right_letters = bool(given) and bare_form(given) in map(bare_form, expected)
-    if is_copied and has_right_letters:
+    with_same_letters = [form for form in expected if given and bare_form(form) == bare_form(given)]
+    if ocr is not None and any(_is_spelt_by_ocr(given, form, ocr) for form in with_same_letters):
         differs_in_diacritics_alone = strip_accents(given) in map(strip_accents, expected)
         return Cause.MISREAD_DIACRITICS if differs_in_diacritics_alone else Cause.MISREAD_SPACES
-    if not is_reachable:
+    if ocr is not None and not is_reachable:
+        is_copied = bool(given) and is_in_ocr([given], ocr.words)
         is_close = any(levenshtein_similarity(given, form) for form in expected)
         return Cause.MISREAD_LETTERS if is_copied and is_close else Cause.NOT_READ
 
     if not given:
         return Cause.DECLINED
-    if has_right_letters:
+    if with_same_letters:
         return Cause.MISSPELT
     is_nested = chosen and any(set(chosen) < set(each) or set(chosen) > set(each) for each in wanted)
     return Cause.WRONG_EXTENT if is_nested else Cause.WRONG_WORDS
