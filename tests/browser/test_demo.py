@@ -152,6 +152,33 @@ def test_answers_go_with_their_photo_even_if_they_come_late(page, model):
     expect(page.locator("#history li, #picture svg, #lines *")).to_have_count(0)
 
 
+def test_the_picture_names_an_older_answer_that_it_outlines(page, model):
+    upload(page, RED)
+    ask(page, "1 0.9")
+    ask(page, "2 0.8")
+    expect(page.locator(".answer")).to_have_count(2)
+    expect(page.locator("#caption")).to_have_count(0)
+    page.get_by_role("button", name="đỏ một").click()
+    expect(page.locator("#caption")).to_have_text("1 0.9 đỏ một", timeout=3000)
+    expect(page.locator("#caption")).to_be_in_viewport()
+
+
+def test_an_answer_keeps_the_keyboards_focus_and_can_be_copied(page, model):
+    upload(page, RED)
+    ask(page, "1 0.9")
+    older = page.get_by_role("button", name="đỏ một")
+    older.press("Enter")
+    expect(older).to_be_focused(timeout=3000)
+    page.locator(".answer").click(click_count=3, position={"x": 5, "y": 10})
+    assert page.evaluate("getSelection().toString().trim()") == "đỏ một"
+    model.may_answer.clear()
+    ask(page, "2 0.8")
+    page.locator("#lines div").select_text()
+    model.may_answer.set()
+    expect(page.locator(".answer")).to_have_count(2)
+    assert page.evaluate("getSelection().toString()") == "đỏ một\nđỏ hai"
+
+
 def test_a_wide_screen_keeps_the_photo_beside_a_long_history(page, model):
     phone_size = page.viewport_size
     page.set_viewport_size({"width": 1000, "height": 400})
@@ -198,6 +225,7 @@ def test_a_document_turns_to_the_page_of_its_answer(page, model, kind):
     expect(page.locator("#history li")).to_have_text("1 0.9lục một90% likely to be right, page 2")
     expect(page.locator("#page")).to_have_text("Page 2 of 2")
     expect(page.locator(".outline")).to_have_count(2)
+    expect(page.locator(".score")).to_be_in_viewport(ratio=1, timeout=3000)
     page.get_by_role("button", name="Previous page").click()
     expect(page.locator(".outline")).to_have_count(0)
 
@@ -221,6 +249,17 @@ def test_faults_are_messages_and_never_answers(page, model):
     ask(page, "the scripted model fails on this")
     expect(page.locator("#history .message")).to_contain_text(["The server did not answer", "cannot be asked"])
     expect(page.locator(".answer, #message *")).to_have_count(0)
+
+
+def test_a_fault_of_the_model_is_not_laid_on_the_file(page, model, monkeypatch):
+    def refuse(*_, **__):
+        raise InputError("the extractor cannot be loaded.")
+
+    monkeypatch.setattr(findings, "answer", refuse)
+    upload(page, RED)
+    ask(page, "1 0.9")
+    expect(page.locator("#history .message")).to_be_visible()
+    assert page.inner_text("#history .message").startswith("The model could not run")
 
 
 def test_a_photo_that_the_server_has_deleted_is_sent_again(page, model, server):
@@ -262,13 +301,34 @@ def test_a_model_of_objects_shows_what_it_found_and_weighed(monkeypatch):
     assert replies.ask({"path": path}, "con gì")["regions"] == [{"box": (0, 0, 0.5, 1), "weight": pytest.approx(1)}]
 
 
+def test_the_text_that_is_shown_comes_from_the_pipelines_own_ocr():
+    path = str(ROOT / "examples/shop.jpg")
+    replies = Replies(pipeline(ocr=lambda _: Scene(["Hoa Mai"], [[0.1, 0.2, 0.9, 0.5]])), uploads={path})
+    assert replies.read({"path": path}) == {"lines": [["Hoa Mai"]]}
+
+
+def test_an_alternative_differs_in_more_than_punctuation(model, monkeypatch):
+    path = str(ROOT / "examples/shop.jpg")
+    candidates = [Answer(text, 0.1) for text in ("(a)", "1.5", "1.5,", "15")]
+    monkeypatch.setattr(pipelines, "top_answers", lambda *_, **__: [candidates])
+    reply = Replies(pipeline(), uploads={path}).ask({"path": path}, "1 0.3")
+    assert [reply["answer"], *(each["answer"] for each in reply["alternatives"])] == ["a", "1.5", "15"]
+
+
+def test_a_model_that_cannot_read_photos_is_refused_at_the_start():
+    model, processor = tiny_pat()
+    with pytest.raises(InputError, match="cannot run on pictures"):
+        demo.serve(pipelines.pipeline_of(model, processor, None), prevent_thread_lock=True)
+
+
 def test_both_languages_have_every_text():
     wording = yaml.safe_load((ASSETS / "wording.yaml").read_text(encoding="utf-8"))
     assert wording["en"].keys() == wording["vi"].keys()
 
 
 def test_starting_and_a_busy_port_name_our_own_options(capsys):
-    pipe = pipelines.pipeline_of(*tiny_viconsformer(), None)
+    pipe = pipeline()
+    capsys.readouterr()
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(InputError, match=f"port {port} .* another --port"):

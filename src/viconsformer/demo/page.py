@@ -11,6 +11,7 @@ from typing import Any
 
 import gradio as gr
 import yaml
+from PIL import Image
 
 from ..core.errors import InputError
 from ..explaining.drawing import COLOURS
@@ -87,7 +88,11 @@ def serve(
 
     Returns:
         What `launch` does: the app, its local address, and `None` for a shared one.
+
+    Raises:
+        InputError: if the model cannot answer about a photo, or the port is in use.
     """
+    pipe(Image.new("RGB", (64, 64)), "Đây là gì?")  # loads the extractors, so that their faults show in the terminal
     os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_RUN_HISTORY="False")
     theme = gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"])  # no fonts from the web
     options.setdefault("quiet", True)  # Gradio's own notices name options that we do not have

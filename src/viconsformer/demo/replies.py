@@ -8,10 +8,10 @@ from gradio import FileData
 
 from ..core.errors import InputError
 from ..core.question import question_words
-from ..core.text import normalize
 from ..explaining.embedding import data_url
 from ..extractors.documents import page_to_show
 from ..extractors.pictures import list_pages
+from ..metrics.scores import fair_form
 from ..pipelines import Result, VQAPipeline
 
 UNSURE_BELOW = 0.7
@@ -45,7 +45,8 @@ class Replies:
         try:
             return work(path)
         except InputError as error:
-            return _fault("badFile", str(error).replace(path, Path(path).name))
+            is_about_file = path in str(error)
+            return _fault("badFile" if is_about_file else "badModel", str(error).replace(path, Path(path).name))
 
     def show(self, upload: FileData, page: int) -> dict[str, Any]:
         """Return one `page` of the `upload`, counted from 1, as a JPEG. Browsers cannot show a HEIC or a TIFF."""
@@ -65,7 +66,7 @@ class Replies:
         """Return the `lines` of each page of the `upload`, or its objects' labels if the model reads no text."""
 
         def work(path: str) -> Reply:
-            (scene,) = self.pipe.processor.read([path], str(self.pipe.device))
+            (scene,) = self.pipe._read([path])  # the processor would not use an OCR that was given to the pipeline
             if self.pipe.processor.scene_needs.text:
                 return {"lines": [[line.text for line in page.lines] for page in scene.pages]}
             return {"lines": [list(page.regions.labels or ()) for page in scene.pages]}
@@ -94,5 +95,9 @@ class Replies:
     def _alternatives(self, path: str, question: str, answer: str) -> list[Result]:
         # The model's own threshold would decline most of the answers after its best.
         results = self.pipe(path, question, top_k=_ALTERNATIVES + 1, min_score=_LEAST_ALTERNATIVE_SCORE)
-        others = [result for result in results if normalize(result["answer"]) not in ("", normalize(answer))]
+        others, seen = [], {"", fair_form(answer)}
+        for result in results:
+            if (form := fair_form(result["answer"])) not in seen:
+                seen.add(form)
+                others.append(result)
         return others[:_ALTERNATIVES]

@@ -115,7 +115,9 @@ function ask(question) {
   const target = photo;
   const turn = { question };
   const answer = async () => {
-    turn.result = await request(target, "ask", question);
+    const result = await request(target, "ask", question);
+    await fetchPage(target, result.page ?? 1); // a picture that came later would push the answer off a phone's screen
+    turn.result = result;
     if (target !== photo || turn !== target.turns[0]) return;
     select(target, turn, turn.result);
     find("#history li").scrollIntoView({ block: "nearest" });
@@ -149,6 +151,7 @@ function shape(tag, attributes, ...children) {
 const rectangle = ([x0, y0, x1, y1], style) => shape("rect", { x: x0, y: y0, width: x1 - x0, height: y1 - y0, ...style });
 const button = (properties, ...children) => make("button", { type: "button", ...properties }, ...children);
 const percent = (score) => `${Math.min(99, Math.floor(100 * score))}%`; // no answer is certain
+const isUnsure = (result) => Boolean(result?.answer) && result.score < unsureBelow;
 const colourOf = (index) => colours[index % colours.length];
 
 function faultNodes(fault) {
@@ -200,37 +203,59 @@ function pictureNode() {
   return shape("svg", { viewBox: whole.join(" "), role: "img", "aria-label": say("picture") }, ...layers);
 }
 
-function turnNode(turn) {
+// On a phone, the newest answer stands right below the picture, so any other that is outlined has to be named.
+function captionNodes() {
+  const { turn, result } = photo.selected ?? {};
+  if (!turn || result === photo.turns[0].result) return [];
+  const answer = make("b", {}, result.answer || say("declined"));
+  return [make("p", { id: "caption" }, `${turn.question} `, answer)];
+}
+
+function turnParts(turn) {
   const { question, result, fault } = turn;
   const asked = make("span", { className: "asked" }, question);
-  if (fault) return make("li", {}, asked, make("div", { className: "message" }, ...faultNodes(fault)));
-  if (!result) return make("li", {}, asked, make("div", { className: "waiting" }, say("waiting")));
+  if (fault) return [asked, make("div", { className: "message" }, ...faultNodes(fault))];
+  if (!result) return [asked, make("div", { className: "waiting" }, say("waiting"))];
 
   const outline = (chosen) => () => {
     select(photo, turn, chosen);
     find("#picture").scrollIntoView({ block: "nearest" });
   };
-  const isUnsure = Boolean(result.answer) && result.score < unsureBelow;
   const body = button({ className: "turn", onclick: outline(result) }, asked);
   if (result.answer) {
-    const notes = [say(isUnsure ? "unsure" : "chance", { score: percent(result.score) })];
+    const notes = [say(isUnsure(result) ? "unsure" : "chance", { score: percent(result.score) })];
     if (result.page) notes.push(say("onPage", result));
     body.append(make("span", { className: "answer" }, result.answer));
     body.append(make("span", { className: "score" }, notes.join(", ")));
   } else {
     body.append(make("span", { className: "declined" }, say("declined")));
   }
-  const node = make("li", {}, body);
-  node.classList.toggle("unsure", isUnsure);
-  node.classList.toggle("selected", photo.selected?.turn === turn);
-  if (result.alternatives.length) {
-    const choices = result.alternatives.map((other) => {
-      const ariaPressed = String(photo.selected?.result === other);
-      return button({ onclick: outline(other), ariaPressed }, `${other.answer} (${percent(other.score)})`);
+  if (!result.alternatives.length) return [body];
+  const choices = result.alternatives.map((other) =>
+    button({ onclick: outline(other) }, `${other.answer} (${percent(other.score)})`),
+  );
+  return [body, make("div", { className: "alternatives buttons" }, make("p", {}, say("alternatives")), ...choices)];
+}
+
+// Nodes stay until their text changes. New ones would lose the focus and the selection, and be read aloud again.
+function fill(parent, nodes) {
+  const draft = make("div", {}, ...nodes);
+  if (draft.textContent !== parent.textContent) parent.replaceChildren(...draft.childNodes);
+}
+
+function renderHistory() {
+  const list = find("#history");
+  const turns = photo?.turns ?? [];
+  for (const node of [...list.children]) if (!turns.some((turn) => turn.node === node)) node.remove();
+  for (const turn of [...turns].reverse()) {
+    if (!turn.node) list.prepend((turn.node = make("li", {})));
+    fill(turn.node, turnParts(turn));
+    turn.node.classList.toggle("unsure", isUnsure(turn.result));
+    turn.node.classList.toggle("selected", photo.selected?.turn === turn);
+    turn.node.querySelectorAll(".alternatives button").forEach((choice, index) => {
+      choice.ariaPressed = String(photo.selected?.result === turn.result.alternatives[index]);
     });
-    node.append(make("div", { className: "alternatives buttons" }, make("p", {}, say("alternatives")), ...choices));
   }
-  return node;
 }
 
 function lineNodes() {
@@ -262,17 +287,17 @@ function render() {
   const unasked = (photo?.suggestions ?? []).filter((text) => !photo.turns.some((turn) => turn.question === text));
   const phraseNode = ({ text }, index) => make("span", { style: `background: ${colourOf(index)}55` }, text);
 
-  find("#message").replaceChildren(...(message ? faultNodes(message) : []));
+  fill(find("#message"), message ? faultNodes(message) : []);
   find("#empty").hidden = Boolean(photo);
   find("#remove").hidden = find("#read").hidden = !photo;
-  find("#picture").replaceChildren(...(photo ? [pictureNode()] : []));
+  find("#picture").replaceChildren(...(photo ? [pictureNode(), ...captionNodes()] : []));
   find("#pager").hidden = pages === 1;
   find("#page").textContent = say("page", { page: photo?.page, pages });
   find("#previous").disabled = photo?.page === 1;
   find("#next").disabled = photo?.page === pages;
-  find("#suggestions").replaceChildren(...unasked.map((text) => button({ onclick: () => ask(text) }, text)));
-  find("#history").replaceChildren(...(photo?.turns ?? []).map(turnNode));
-  find("#lines").replaceChildren(...(photo ? lineNodes() : []));
+  fill(find("#suggestions"), unasked.map((text) => button({ onclick: () => ask(text) }, text)));
+  renderHistory();
+  fill(find("#lines"), photo ? lineNodes() : []);
   find("#constituents").hidden = !constituents.length;
   find("#phrases").replaceChildren(...constituents.map(phraseNode));
 }

@@ -34,12 +34,13 @@ en:
   nothingRead: Nothing was found.
   constituents: Constituents
   aboutConstituents: >-
-    Constituents are runs of neighbouring words that the model links together as it reads. Each has its own colour in
-    the picture. They are not always Vietnamese words or phrases.
+    Constituents are runs of neighbouring words that the model links together as it reads. The picture shows them in the
+    same colours as below. They are not always Vietnamese words or phrases.
   noPhoto: Choose a photo first.
   noQuestion: Type a question first.
   badFile: This file cannot be read.
-  badQuestion: This question cannot be asked.
+  badQuestion: This question cannot be asked. It needs at least one word, and must not be very long.
+  badModel: The model could not run. Your file is not the cause.
   tooLarge: This file is larger than {megabytes} MB. Choose a smaller one.
   expired: The server no longer has this file. Choose it again.
   failed: The server did not answer. Check that the demo is still running, and try again.
@@ -79,12 +80,15 @@ vi:
   nothingRead: Không tìm thấy gì.
   constituents: Các cụm từ (constituent)
   aboutConstituents: >-
-    Mỗi cụm gồm các từ liền nhau mà mô hình nối lại khi đọc, và có một màu riêng trên ảnh. Các cụm này không phải lúc
-    nào cũng là từ hay ngữ của tiếng Việt.
+    Mỗi cụm gồm các từ liền nhau mà mô hình nối lại khi đọc, và được tô trên ảnh bằng đúng màu bên dưới. Các cụm này
+    không phải lúc nào cũng là từ hay ngữ của tiếng Việt.
   noPhoto: Hãy chọn một bức ảnh trước.
   noQuestion: Hãy nhập câu hỏi trước.
-  badFile: Không đọc được tệp này. Hãy chọn ảnh JPEG, PNG, WebP, HEIC, TIFF, hoặc tệp PDF không có mật khẩu.
-  badQuestion: Không dùng được câu hỏi này. Hãy viết lại cho ngắn gọn.
+  badFile: >-
+    Không đọc được tệp này. Hãy chọn tệp JPEG, PNG, WebP, HEIC, TIFF hoặc PDF không bị hỏng, không có mật khẩu, và không
+    quá nhiều trang hay điểm ảnh.
+  badQuestion: Không dùng được câu hỏi này. Câu hỏi cần có ít nhất một từ và không quá dài.
+  badModel: Mô hình không chạy được. Lỗi này không phải do tệp của bạn.
   tooLarge: Tệp này lớn hơn {megabytes} MB. Hãy chọn tệp nhỏ hơn.
   expired: Máy chủ không còn giữ tệp này. Hãy chọn lại.
   failed: Máy chủ không trả lời. Hãy kiểm tra xem bản demo còn chạy không rồi thử lại.
