@@ -14,8 +14,10 @@ plugins:
             show_root_full_path: false
             show_source: false
             heading_level: 3
+            extensions: [scripts/describe_fields.py]
             # A config's fields are annotated in its body, where the parser does not look for arguments.
             docstring_options: {warn_unknown_params: false, warn_missing_types: false}
+extra_css: [manual.css]
 markdown_extensions: [pymdownx.superfences]
 hooks: [scripts/typeset_math.py]
 validation: {anchors: warn, omitted_files: warn, unrecognized_links: warn, absolute_links: warn}

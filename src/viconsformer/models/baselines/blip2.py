@@ -18,9 +18,9 @@ class Blip2VQAConfig(PatchesConfig):
     """BLIP-2's settings, besides those of `PatchesConfig`.
 
     Args:
-        num_queries: positions that the picture takes.
-        qformer_size: the Q-Former's width, with a head for each 64.
-        qformer_layers: every second one reads the patches.
+        num_queries: the number of the Q-Former's queries. Each takes one position in the T5's input.
+        qformer_size: the Q-Former's width. It has one attention head for every 64 dimensions.
+        qformer_layers: the number of the Q-Former's layers. Every second one attends to the patches.
         freeze_backbone: leave the T5's weights as they are.
     """
 

@@ -32,10 +32,12 @@ class M4CConfig(VQAConfig):
     """M4C's settings, besides those of `VQAConfig`.
 
     Args:
-        vocab_size: words of questions and scenes.
-        answer_vocab_size: the first so many of them can be written without being in the picture.
-        word_vector_size: of the scene's words.
-        scene_feature_size: the width of a scene text's features; 0 to read none.
+        use_region_boxes: read the objects' boxes.
+        vocab_size: the number of words in the vocabulary of the questions and the scene text.
+        answer_vocab_size: how many words, from the start of that vocabulary, the model can generate without copying
+            them from the picture.
+        word_vector_size: the width of the scene text's word vectors.
+        scene_feature_size: the width of the OCR's feature vectors; 0 to read none.
         hidden_size: the transformer's width.
         intermediate_size: the width inside its feed-forward layers.
         num_attention_heads: the number of heads in each layer.
@@ -160,7 +162,22 @@ class M4CForTextVQA(VQAModel):
         region_features: Tensor | None = None,
         region_boxes: Tensor | None = None,
     ) -> _Encoding:
-        """Run the processor's tensors through every layer, and return what `score` takes."""
+        """Run the processor's tensors through every layer. Boxes are x0, y0, x1, y1, from 0 to 1.
+
+        Args:
+            input_ids: (batch, length), the question's words.
+            attention_mask: (batch, length), 1 at real words.
+            scene_ids: (batch, words), the scene text's words, padded with -1.
+            scene_phoc: (batch, words, 504), the PHOC features, which say where each letter is in a word.
+            scene_boxes: (batch, words, 4), the box of each word.
+            scene_features: (batch, words, scene_feature_size), from the OCR.
+            region_mask: (batch, regions), 1 at real objects.
+            region_features: (batch, regions, region_feature_size), from the object detector.
+            region_boxes: (batch, regions, 4), the box of each object.
+
+        Returns:
+            The states that the decoder attends to.
+        """
         parts = [self.word_vectors(scene_ids.clamp(min=0)), scene_phoc]
         if self.config.scene_feature_size:
             parts.append(required(scene_features, "scene_features"))

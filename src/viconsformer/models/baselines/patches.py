@@ -11,7 +11,11 @@ from ..common.fused import Fused
 
 
 class PatchesConfig(GenerativeConfig):
-    """`region_feature_size` is the width of the patches. With 0, the model does not see the picture."""
+    """The settings of the baselines that read image patches. They are the fields of `GenerativeConfig`.
+
+    `use_grid` is on by default, so `region_feature_size` is the width of a patch's features. With 0, the model does not
+    see the picture.
+    """
 
     inferred_fields: ClassVar = ("region_feature_size",)
 

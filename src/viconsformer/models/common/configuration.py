@@ -28,13 +28,14 @@ class VQAConfig(PreTrainedConfig):
         region_feature_size: the width of a region's features; 0 to read none.
         use_region_labels: read the objects' labels.
         use_region_boxes: read the objects' boxes.
-        use_grid: read a scene's grid in place of its regions.
-        use_patches: read a scene's grid beside its regions.
+        use_grid: read a grid of image patches in place of the regions.
+        use_patches: read a grid of image patches as well as the regions.
         patch_feature_size: the width of those patches' features. `train` takes it from the data.
         calibration: the slope and offset that turn the model's probability into a score. `train` fits them on dev.
         min_score: an answer with a lower score is declined, and left empty.
-        starting_weights: sums of a few new layers before training, to tell a model that has had none.
-        format_version: of the checkpoint.
+        starting_weights: checksums of a few new layers before training, by which an untrained model is recognised. The
+            model sets them itself.
+        format_version: the version of the checkpoint's format.
     """
 
     reads_text: ClassVar[bool] = True  # the text in the picture
@@ -96,18 +97,22 @@ class GenerativeConfig(VQAConfig):
 
     Args:
         text_config: the backbone's config, or its fields. Without a `model_type`, it is a T5's.
-        untied_output: the decoder's output layer is not the encoder's embedding, as in flan-t5 and vit5-large.
+        untied_output: whether the decoder's output layer has weights of its own, apart from the word embeddings, as in
+            flan-t5 and vit5-large. `from_backbone` sets it.
         light_decoder_layers: the depth of the decoder that is added to a backbone which is only an encoder.
-        scene_feature_size: the width of a scene text's features; 0 to read none.
-        use_pointer: copy from the scene text and the question. Not in the paper.
+        scene_feature_size: the width of the OCR's feature vectors; 0 to read none.
+        use_pointer: whether the decoder can copy tokens from the scene text and the question. It is not in the paper.
         selection_loss_weight: the weight of the pointer's loss on which input tokens are in the answer.
-        loop_penalty: how much the pointer avoids saying three tokens again, more often than the input has them.
-        label_smoothing: in the loss on the answer's tokens.
+        loop_penalty: with the pointer, the penalty for repeating three tokens more often than the input does. With 0,
+            there is none.
+        label_smoothing: the label smoothing of the loss on the answer's tokens.
         must_copy: decline an answer that has a word which is not in the picture.
-        min_decline_chance: if the probability of "no answer" is lower, the best non-empty answer is taken in its place.
+        min_decline_chance: if the probability of "no answer" is below this threshold, the model gives its best
+            non-empty answer.
         input_scale: word embeddings are multiplied by this while the sequence is fused, and divided again for the
             encoder. BERT's are so small that the normed terms of equations 8 and 9 would otherwise drown them.
-        embedding_scale: the size of the word embeddings after that, which added embeddings have to match.
+        embedding_scale: the typical magnitude of the word embeddings after `input_scale`. Added embeddings, such as the
+            layout's, are scaled to match it. `from_backbone` sets it.
         is_encoder_decoder: always true. It tells `generate` to run the encoder once, before the decoder.
     """
 
@@ -196,21 +201,23 @@ class ClassificationConfig(VQAConfig):
     """The settings of the models that pick one of the answers in `id2label`. `VQAConfig` has the others.
 
     Args:
-        vocab_size: words that questions may use.
-        word_vector_size: the width of their vectors.
+        region_feature_size: the width of a region's features; 0 to read none.
+        vocab_size: the number of words in the questions' vocabulary.
+        word_vector_size: the width of a word vector.
         use_token_vectors: the processor gives a vector for each token, and the model has no table of its own.
         text_config: the config of a pretrained encoder that gives those vectors, and is trained with the model.
         hidden_size: the model's width.
-        longest_answer: in words.
-        region_vocab_size: object labels, with one more for "unknown".
+        longest_answer: the number of words in the longest answer.
+        region_vocab_size: the number of object labels, plus one for "unknown".
         pad_token_id: the id of padding.
         eos_token_id: the id of the token that ends a question, for a pretrained encoder.
         unk_token_id: the id of a word that is not in the vocabulary.
-        use_answer_words: also score answers by how much of them the question says, and by any table of word vectors.
-        use_region_counts: tell each region how many share its label.
-        vector_dropout: on the word vectors, the embedded regions and the fused vector.
+        use_answer_words: also score an answer by how many of its words are in the question and, without a backbone, by
+            the vectors of its words.
+        use_region_counts: tell each region how many regions have the same label.
+        vector_dropout: the dropout rate on the word vectors, the embedded regions and the fused vector.
         word_dropout: the probability, in training, that a word is read as unknown.
-        label_smoothing: in the loss.
+        label_smoothing: the label smoothing of the loss.
         ensemble_size: train this many models side by side, and average their probabilities. They share one encoder.
 
     The last six are not in the papers.

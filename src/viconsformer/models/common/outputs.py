@@ -15,7 +15,7 @@ from ...layers.pointer import PointerSource
 class TextVQAOutput(Seq2SeqLMOutput):
     """The output of a model that generates its answer. It has the fields of transformers' `Seq2SeqLMOutput`.
 
-    Args:
+    Attributes:
         loss: the mean cross-entropy of the answers' tokens, plus the pointer's selection loss, if `labels` were given.
         logits: (batch, answer length, vocabulary). With the pointer, these are log-probabilities.
         cache: the decoder's keys and values, with `use_cache=True`.

@@ -14,14 +14,15 @@ class PATConfig(ClassificationConfig):
     It also has the fields of `ClassificationConfig`, such as `hidden_size` and `ensemble_size`, and of `VQAConfig`.
 
     Args:
-        num_hidden_layers: parallel attention layers.
-        num_attention_heads: in each of their blocks.
+        num_hidden_layers: the number of parallel attention layers.
+        num_attention_heads: the number of heads in each attention block.
         intermediate_size: the width inside the feed-forward layers.
-        dropout: on each block's outputs.
+        dropout: the dropout rate on each block's outputs.
         question_encoder: `ngrams`, `lstm`, or `none` for a linear map of each word (table II).
-        longest_ngram: the widest convolution.
-        use_unigram_convolution: the convolution of width 1 (table III).
-        parallel: both sides read the layer's input. Otherwise language reads the updated vision.
+        longest_ngram: the width of the widest convolution over the question, in words.
+        use_unigram_convolution: whether to use the convolution over one word. The paper's table III turns it off.
+        parallel: whether both sides attend to the layer's input. If false, language attends to the vision that was just
+            updated.
 
     Examples:
         >>> from viconsformer import PATConfig

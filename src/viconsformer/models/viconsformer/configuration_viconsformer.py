@@ -12,14 +12,17 @@ class ViConsFormerConfig(GenerativeConfig):
     It also has the fields of `GenerativeConfig`, such as `text_config` and `use_pointer`, and of `VQAConfig`.
 
     Args:
-        use_region_boxes: the objects' boxes in equation 8.
-        constituent_layers: blocks in the constituent module; 0 leaves it out.
-        use_attention_scores: A (table 2).
-        use_constituent_scores: C (table 2).
-        use_link_prior: with several blocks, each one's links are the prior of the next.
-        use_scene_tokens: the scene text's subwords in equation 9 (table 3, whose other column is `use_region_labels`).
-        use_layout: add each subword's typography and line. Not in the paper.
-        use_matches: add how each subword stands to the words that the question quotes. Not in the paper.
+        use_region_boxes: whether equation 8 includes the objects' boxes.
+        constituent_layers: the number of blocks in the constituent module. With 0, there is no module.
+        use_attention_scores: whether the module uses the attention scores A. The paper's table 2 turns them off.
+        use_constituent_scores: whether the module uses the constituent scores C. The paper's table 2 turns them off.
+        use_link_prior: with several blocks, whether each block can only strengthen the links of the block below.
+        use_scene_tokens: whether equation 9 includes the word embeddings of the scene text. The paper's table 3 turns
+            them off.
+        use_layout: whether to add an embedding of each word's position, size, capitals and line. It is not in the
+            paper.
+        use_matches: whether to add an embedding of where each word is, relative to the words that the question quotes
+            from the picture. It is not in the paper.
 
     Examples:
         >>> from viconsformer import ViConsFormerConfig
