@@ -108,7 +108,15 @@ class VQAPipeline(Pipeline):
             raise InputError("this model reads objects, and no text. Leave out ocr.")
         return DocumentReader(extractors_for(needs, leave_out={"text"}), str(self.device), ocr=ocr)
 
-    def _read(self, pictures: list[Any]) -> list[Scene]:
+    def read(self, pictures: list[Any]) -> list[Scene]:
+        """Read pictures as a question about them would, with your own OCR if the pipeline has one.
+
+        Args:
+            pictures: paths, bytes, PIL images or RGB arrays.
+
+        Returns:
+            A scene for each.
+        """
         if self._own_reader is not None:
             return self._own_reader(pictures)
         return self.processor.read(pictures, str(self.device))
@@ -158,7 +166,7 @@ class VQAPipeline(Pipeline):
         pictures = [
             image for image, _, word_boxes in requests if word_boxes is None and not isinstance(image, Scene | Mapping)
         ]
-        read = iter(self._read(pictures) if pictures else ())
+        read = iter(self.read(pictures) if pictures else ())
         scenes: list[Any] = []
         for image, _, word_boxes in requests:
             if word_boxes is not None:

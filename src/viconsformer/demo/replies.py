@@ -66,7 +66,7 @@ class Replies:
         """Return the `lines` of each page of the `upload`, or its objects' labels if the model reads no text."""
 
         def work(path: str) -> Reply:
-            (scene,) = self.pipe._read([path])  # the processor would not use an OCR that was given to the pipeline
+            (scene,) = self.pipe.read([path])
             if self.pipe.processor.scene_needs.text:
                 return {"lines": [[line.text for line in page.lines] for page in scene.pages]}
             return {"lines": [list(page.regions.labels or ()) for page in scene.pages]}
