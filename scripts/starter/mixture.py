@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 from asked_picture import AskedPicture, Source
+from contrasts import Contrasts
 from covers import Covers
 from dev_sets import dev_titles, dev_wordings
 from finishing import finish
@@ -22,13 +23,14 @@ from viconsformer.data.readers.questions import read_questions
 
 # Of every 100 pictures. A real picture is used many times, each time varied.
 SHARES = {
-    "synthetic": 30,
-    "covers": 17,
-    "receipts": 3,
+    "synthetic": 19,
+    "contrasts": 22,
+    "covers": 14,
+    "receipts": 2.5,
     "menus": 1.5,
-    "openvivqa-answered": 29,
-    "openvivqa-completed": 16,
-    "openvivqa-notices": 1.5,
+    "openvivqa-answered": 25,
+    "openvivqa-completed": 13,
+    "openvivqa-notices": 1,
     "openvivqa-unanswered": 2,
 }
 _KIND_OF_SOURCE = {"covers": "cover", "receipts": "receipt", "menus": "menu"}
@@ -69,6 +71,7 @@ class Mixture:
         self._out_of_place = OutOfPlace(wordings)
         self._sources: dict[str, Source] = {
             "synthetic": SyntheticScenes(corpus, PeoplesWordings(wordings), self._out_of_place).picture,
+            "contrasts": Contrasts(corpus).picture,
             "covers": Covers(sets / "book-covers", titles, corpus, foreign_titles(books), rng).picture,
             "receipts": Receipts(load_photo_set(sets, data, "receipts"), corpus, rng).picture,
             "menus": _load_menus(sets, load_photo_set(sets, data, "menus"), dishes).picture,

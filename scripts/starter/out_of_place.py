@@ -33,16 +33,21 @@ _LIVING_THINGS = (
 )
 _PLACES_IN_PICTURE = ("", "", "", "này", "kia", "đó", "trong ảnh", "trong hình", "bên trái", "ở đây")
 _ASKED_OF_A_SIGN = (
-    "tên gì",
-    "tên là gì",
+    *3 * ["tên gì", "tên là gì"],
     "có tên là gì",
-    "tên chi",
     "ở đâu",
     "là của ai",
     "sinh ngày nào",
     "nặng bao nhiêu",
 )
 _SHARE_OF_PICTURES = 0.25
+
+
+def ask_about_a_living_thing(rng: Random) -> Asked:
+    """Return a question such as "con chó này tên gì?", which no sign answers."""
+    parts = (rng.choice(each) for each in (_LIVING_THINGS, _PLACES_IN_PICTURE, _ASKED_OF_A_SIGN))
+    question = " ".join(filter(None, parts)) + rng.choice(("?", " ?", ""))
+    return Asked(type_casually(question, rng), "", "off_topic")
 
 
 class OutOfPlace:
@@ -60,9 +65,7 @@ class OutOfPlace:
         if rng.random() >= _SHARE_OF_PICTURES:
             return []
         if rng.random() < 0.25:
-            parts = (rng.choice(each) for each in (_LIVING_THINGS, _PLACES_IN_PICTURE, _ASKED_OF_A_SIGN))
-            question = " ".join(filter(None, parts)) + rng.choice(("?", " ?", ""))
-            return [Asked(type_casually(question, rng), "", "off_topic")]
+            return [ask_about_a_living_thing(rng)]
         if kind in _INDOOR_KINDS and self._about_streets and rng.random() < 0.5:
             return [Asked(type_casually(rng.choice(self._about_streets), rng), "", "off_topic")]
         fields = [field for kinds, own in _OWN_FIELDS.items() if kind not in kinds for field in own]
