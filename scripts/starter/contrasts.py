@@ -3,6 +3,7 @@
 Elsewhere in the mixture, a label's two dates or a sign's two branches are too rare to be learnt in a short run.
 """
 
+import re
 from random import Random
 
 from asked_picture import AskedPicture
@@ -19,11 +20,12 @@ _CONTRASTS = {
     "prices": (8, ("price",)),
     "receipt": (14, ("price", "quantity", "line_total")),
 }
-_CANDIDATES = 40
+_CANDIDATES = 100
 _UNANSWERABLE_SHARE = 0.25
 _MOST_ANSWERED = 4
 _SHARE_WITH_A_NEAR_MISS = 0.65
 _PARTS_OF_AN_ADDRESS = ("house_number", "street", "ward", "district", "province")
+_NAMES_A_BRANCH = re.compile(r"c[ơo] s[ởo] (s[ốo] )?\d|chi nh[áa]nh|\bc[sn] ?\d", re.IGNORECASE)
 
 
 def _contrasting(synthetic: SyntheticScene, types: tuple[str, ...], rng: Random) -> list[Asked]:
@@ -32,6 +34,8 @@ def _contrasting(synthetic: SyntheticScene, types: tuple[str, ...], rng: Random)
     candidates = [
         each for each in synthetic.ask(rng, _CANDIDATES, _UNANSWERABLE_SHARE, extended=True) if each.type in types
     ]
+    if synthetic.kind == "branches":  # a question that names none is about the first
+        candidates = [each for each in candidates if _NAMES_A_BRANCH.search(each.question)]
     by_answer = {each.answer: each for each in candidates if each.answer in whole_fields}
     near_misses = [each for each in candidates if not each.answer] if rng.random() < _SHARE_WITH_A_NEAR_MISS else []
     return [*list(by_answer.values())[:_MOST_ANSWERED], *near_misses[:1]]
