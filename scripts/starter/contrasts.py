@@ -14,11 +14,11 @@ from viconsformer.data.synthetic import Asked, Corpus, SyntheticScene, make_up
 
 # By the kind of picture: its weight, and the types of question that are confused on it.
 _CONTRASTS = {
-    "label": (26, ("date",)),
-    "branches": (30, ("address", "phone")),
-    "shop": (22, ("name", "owner", "wifi", "website", "facebook", "hours", "price")),
+    "label": (32, ("date",)),
+    "branches": (18, ("address", "phone")),
+    "shop": (18, ("name", "owner", "wifi", "website", "facebook", "hours", "price")),
     "prices": (8, ("price",)),
-    "receipt": (14, ("price", "quantity", "line_total")),
+    "receipt": (24, ("price", "quantity", "line_total")),
 }
 _CANDIDATES = 100
 _UNANSWERABLE_SHARE = 0.25
