@@ -85,7 +85,7 @@ def starts(folder):
     answers, questions, _ = write_data(folder, 100)
     command("--help", "--help", repeats=5)
     command("score, 100 questions", "score", answers, questions, repeats=5)
-    libraries = "import cv2, onnxruntime; from transformers import AutoProcessor, T5ForConditionalGeneration"
+    libraries = "import cv2, onnxruntime; from transformers import AutoProcessor, BertModel, T5ForConditionalGeneration"
     process("importing ask's libraries", "-c", libraries, repeats=3)
     command("ask", "ask", PHOTO, QUESTION, repeats=3)
     command("read", "read", PHOTO, repeats=3)
@@ -124,7 +124,7 @@ def large_files(folder):
 
 
 def predicting(folder):
-    for count in (2_000, 20_000):
+    for count in (200, 2_000):
         answers, questions, scenes = write_data(folder, count)
         command(f"predict, {count} questions", "predict", questions, "--scenes", scenes, "--output", answers)
 

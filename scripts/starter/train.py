@@ -35,7 +35,7 @@ def parse_arguments(command_line: Sequence[str] | None) -> Namespace:
     parser.add_argument("run", type=Path, help="the folder for the checkpoints and the model")
     parser.add_argument("--backbone", default=BACKBONE)
     parser.add_argument("--layers", type=int, default=6)
-    parser.add_argument("--steps", type=int, default=2850)
+    parser.add_argument("--steps", type=int, default=6500)
     parser.add_argument("--batch_size", type=int, default=24)
     parser.add_argument("--save_steps", type=int, default=100)
     parser.add_argument("--learning_rate", type=float, default=1e-3)

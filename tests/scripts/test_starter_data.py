@@ -268,6 +268,17 @@ def test_an_answer_loses_what_only_shares_a_word_with_it(kind, answer, expected)
     assert trimmed(answer, kind) == expected
 
 
+def test_contrasting_questions_have_different_answers_and_name_their_branch():
+    contrasts, rng = script("contrasts"), random.Random(0)
+    asked_of_each = [
+        contrasts._contrasting(make_up("branches", rng, clutter=False), ("address", "phone"), rng) for _ in range(10)
+    ]
+    assert sum(len(asked) > 1 for asked in asked_of_each) > 5
+    for asked in asked_of_each:
+        assert len({each.answer for each in asked}) == len(asked)
+        assert all(any(word in bare(each.question) for word in ("coso", "chinhanh", "cs", "cn")) for each in asked)
+
+
 def test_a_real_picture_lacks_only_the_fields_of_which_it_has_no_sign():
     scene = column_of([*RECEIPT, "MẬT KHẨU: hoamai", "Tiền thối 2.200"])
     assert script("lacking").lacking_fields(scene, ["wifi", "email", "change", "tax"]) == ["email", "tax"]
