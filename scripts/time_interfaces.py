@@ -125,8 +125,9 @@ def large_files(folder):
 
 def predicting(folder):
     for count in (200, 2_000):
-        answers, questions, scenes = write_data(folder, count)
-        command(f"predict, {count} questions", "predict", questions, "--scenes", scenes, "--output", answers)
+        _, questions, scenes = write_data(folder, count)
+        output = folder / f"predicted-{count}.json"
+        command(f"predict, {count} questions", "predict", questions, "--scenes", scenes, "--output", output)
 
 
 def scene_of(count):
