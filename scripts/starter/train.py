@@ -34,6 +34,7 @@ def parse_arguments(command_line: Sequence[str] | None) -> Namespace:
     parser.add_argument("data", type=Path)
     parser.add_argument("run", type=Path, help="the folder for the checkpoints and the model")
     parser.add_argument("--backbone", default=BACKBONE)
+    parser.add_argument("--model", help="a checkpoint to train further, such as starter, in place of the backbone")
     parser.add_argument("--layers", type=int, default=6)
     parser.add_argument("--steps", type=int, default=6500)
     parser.add_argument("--batch_size", type=int, default=24)
@@ -102,7 +103,8 @@ def main(command_line: Sequence[str] | None = None) -> None:
     mixture = Mixture(arguments.sets, arguments.data, arguments.seed)
     set_seed(arguments.seed)
     checkpoint = get_last_checkpoint(arguments.run) if arguments.run.is_dir() else None
-    model, processor = load_checkpoint(checkpoint) if checkpoint else start_model(arguments, mixture)
+    saved = checkpoint or arguments.model
+    model, processor = load_checkpoint(saved) if saved else start_model(arguments, mixture)
     first_step = TrainerState.load_from_json(f"{checkpoint}/trainer_state.json").global_step if checkpoint else 0
     pools = Pools(mixture, processor, arguments.batch_size, arguments.seed)
     trainer = VQATrainer(
