@@ -63,6 +63,7 @@ def test_top_k_gives_both_phone_numbers_of_a_sign(pipe):
     sign = lines_scene("CƠM TẤM BA LÀNH", "12 Lê Lợi, Huế", "ĐT: 0905 123 456", "ĐT: 0934 777 888")
     found = pipe(sign, "Số điện thoại là gì?", top_k=3)
     assert {"0905 123 456", "0934 777 888"} <= {each["answer"] for each in found}
+    assert [each["answer"] for each in pipe(sign, "Số điện thoại là gì?", top_k=3, min_score=0.5)] == ["0905 123 456"]
     best = pipe(sign, "Số điện thoại là gì?")
     assert found[0] == best | {"score": pytest.approx(best["score"], rel=1e-3)}
     assert [len(each) for each in pipe(sign, ["Số điện thoại?", "Tên quán?"], top_k=1)] == [1, 1]

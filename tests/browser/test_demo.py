@@ -213,7 +213,8 @@ def test_text_stays_text_and_the_folded_constituents_can_be_read_in_the_dark(pag
     expect(page.locator("#phrases")).to_be_hidden()
     page.locator("#constituents summary").click()
     expect(page.locator("#phrases")).to_contain_text(MARKUP)
-    channels = page.locator("#phrases span").first.evaluate("chip => getComputedStyle(chip).color.match(/\\d+/g)")
+    # Found and read in one step, since a redraw may replace the chip in between.
+    channels = page.evaluate("getComputedStyle(document.querySelector('#phrases span')).color.match(/\\d+/g)")
     assert min(map(int, channels[:3])) > 200 and page.locator("img[src=x]").count() == 0
 
 

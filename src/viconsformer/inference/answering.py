@@ -17,7 +17,7 @@ from ..core.scene_set import SceneSet
 from ..devices import process_state
 from ..models.common.base import VQAModel
 from ..processing.base import SceneLike, VQAProcessor
-from .choosing import apply_thresholds, is_weak_refusal, ranked
+from .choosing import apply_thresholds_to_rivals, is_weak_refusal, ranked
 from .sharding import unsharded
 
 BATCH_SIZE = 32
@@ -118,8 +118,7 @@ def _answer_each(
             candidates = _candidates(model, processor, questions, scenes, top_k, options)
             for (index, number), answers in zip(batch, candidates, strict=True):
                 is_document = (index, 1) in lengths
-                for each in answers:
-                    each = apply_thresholds(each, model.config, min_score)
+                for each in apply_thresholds_to_rivals(answers, model.config, min_score):
                     found[index].append(replace(each, page=number + 1) if is_document and each.text else each)
             bar.update(len(batch))
     return {index: ranked(answers)[: top_k or 1] for index, answers in found.items()}

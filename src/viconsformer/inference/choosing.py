@@ -35,6 +35,17 @@ def apply_thresholds(candidate: Answer, config: Any, min_score: float | None = N
     return replace(candidate, score=score)
 
 
+def apply_thresholds_to_rivals(candidates: list[Answer], config: Any, min_score: float | None) -> list[Answer]:
+    """Apply the thresholds to one question's `candidates`.
+
+    The next best answers share what probability the best one leaves. So the config's `min_score` only decides whether
+    there is an answer at all, while a `min_score` that is given holds for each.
+    """
+    if min_score is None and any(apply_thresholds(candidate, config).text for candidate in candidates):
+        min_score = 0.0
+    return [apply_thresholds(candidate, config, min_score) for candidate in candidates]
+
+
 def ranked(candidates: list[Answer]) -> list[Answer]:
     """Return the distinct answers among `candidates`, by falling score, or one empty answer if all are empty."""
     by_score = sorted(candidates, key=lambda candidate: candidate.score, reverse=True)
