@@ -7,7 +7,7 @@ from ..core.errors import InputError
 from ..core.question import Question
 from ..core.scene_set import SceneSet
 from ..utils.logging import get_logger
-from .readers.predictions import answers_to, is_numbered_by_row, read_answer_file, read_predictions
+from .readers.predictions import answers_to, is_numbered_by_row, predictions_in, read_answer_file
 from .readers.tables import column_key
 from .spelling import spell_like_pictures, spell_like_predictions
 
@@ -27,9 +27,9 @@ def read_for_scoring(
     Returns:
         An answer for each question, and the questions with their references as they are to be compared.
     """
-    predictions = read_predictions(path)
-    answers = answers_to(questions, predictions, path)
     file = read_answer_file(path)
+    predictions = predictions_in(file, path)
+    answers = answers_to(questions, predictions, path)
     if rivals := file.rival_headings:
         logger.warning(
             f"{path}: {file.headings[file.answer_key]!r} is scored, and not {' or '.join(map(repr, rivals))}. "
@@ -53,8 +53,8 @@ def read_confidences(path: Path, questions: Sequence[Question]) -> list[float] |
     Returns:
         A score from 0 to 1 for each question, or `None` if the file has no column or field named "score".
     """
-    answers_to(questions, read_predictions(path), path)  # refuses a file that lacks some
     file = read_answer_file(path)
+    answers_to(questions, predictions_in(file, path), path)  # refuses a file that lacks some
     place = next((place for place, name in file.headings.items() if column_key(name) == "score"), None)
     if place is None:
         return None

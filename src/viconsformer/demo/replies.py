@@ -93,7 +93,6 @@ class Replies:
         return self._reply(upload, work)
 
     def _alternatives(self, path: str, question: str, answer: str) -> list[Result]:
-        # The model's own threshold would decline most of the answers after its best.
         results = self.pipe(path, question, top_k=_ALTERNATIVES + 1, min_score=_LEAST_ALTERNATIVE_SCORE)
         others, seen = [], {"", fair_form(answer)}
         for result in results:

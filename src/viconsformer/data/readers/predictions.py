@@ -150,7 +150,11 @@ def read_predictions(path: Path) -> dict[str, str]:
     Returns:
         The answers by question id, without the marks that keep a spreadsheet from running them.
     """
-    file = read_answer_file(path)
+    return predictions_in(read_answer_file(path), path)
+
+
+def predictions_in(file: AnswerFile, path: Path) -> dict[str, str]:
+    """Return what `read_predictions` does, for a `file` that has been read from `path` already."""
     is_csv = file.layout == "table" and path.suffix.lower() != ".xlsx"
     predictions = {}
     for key, row in zip(file.ids, file.rows, strict=True):
